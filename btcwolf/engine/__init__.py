@@ -1,0 +1,1 @@
+"""Arrays in, events and results out: no files, network or printing."""

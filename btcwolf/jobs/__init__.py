@@ -1,0 +1,1 @@
+"""What the commands, the app and the Python API do, joining engine, prices and store."""

@@ -1,0 +1,1 @@
+"""The sample, files and Yahoo: each gives one `PriceSeries`."""

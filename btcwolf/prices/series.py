@@ -1,0 +1,42 @@
+"""The one shape in which every source hands over its prices."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from btcwolf.engine.arrays import Times
+from btcwolf.engine.bars import Bars
+
+
+@dataclass(frozen=True, eq=False)
+class PriceSeries:
+    """`dropped` counts rows left out; `notes` say why, and what else the reader decided."""
+
+    name: str
+    bars: Bars
+    column: str = "Close"
+    dropped: int = 0
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def intraday(self) -> bool:
+        times = self.bars.times
+        return bool((times != times.astype("datetime64[D]")).any())
+
+    def iso(self, times: Times) -> list[str]:
+        """Dates, with the time of day where the series has one."""
+        return list(np.datetime_as_string(times, unit="s" if self.intraday else "D").tolist())
+
+    def describe(self) -> dict[str, object]:
+        first, last = self.iso(self.bars.times[[0, -1]])
+        return {
+            "name": self.name,
+            "rows": len(self.bars),
+            "first": first,
+            "last": last,
+            "first_close": float(self.bars.close[0]),
+            "last_close": float(self.bars.close[-1]),
+            "column": self.column,
+            "dropped": self.dropped,
+        }

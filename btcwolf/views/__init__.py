@@ -1,0 +1,1 @@
+"""Tables, charts and reports, for the commands and the app alike."""

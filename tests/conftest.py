@@ -1,0 +1,26 @@
+import socket
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a store, cache and configuration of its own."""
+    monkeypatch.setenv("BTCWOLF_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    monkeypatch.setenv("YF_DISABLE_CURL_CFFI", "1")  # curl would get past the guard below
+    resolve = socket.getaddrinfo
+
+    def guarded(host, *args, **kwargs):
+        assert host in (None, "127.0.0.1", "localhost"), f"a test asked for {host}"
+        return resolve(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)

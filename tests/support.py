@@ -1,0 +1,32 @@
+"""Series for tests: synthetic ones, and real ones where the outside data folder is present."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from btcwolf.engine.bars import Bars
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real data is not here")
+
+
+def daily(close, start="2019-01-01"):
+    return Bars.of_closes(np.datetime64(start) + np.arange(len(close)), np.asarray(close, float))
+
+
+def random_walk(rows, seed=0, step=0.02):
+    return daily(100 * np.exp(np.random.default_rng(seed).normal(0, step, rows).cumsum()))
+
+
+def cycles(rows, seed=0, periods=(7.3, 19.0)):
+    """A 0.5% random walk plus two 3% cycles: a series with real skill to be had."""
+    waves = sum(0.03 * np.sin(2 * np.pi * np.arange(rows) / period) for period in periods)
+    return daily(random_walk(rows, seed, 0.005).close * np.exp(waves))
+
+
+def write_csv(path, bars):
+    dates = np.datetime_as_string(bars.times, unit="D")
+    rows = (f"{date},{close!r}\n" for date, close in zip(dates, bars.close.tolist(), strict=True))
+    path.write_text("Date,Close\n" + "".join(rows))
+    return path
