@@ -1,38 +1,109 @@
 """Prediction intervals: the expected step size times quantiles of earlier scaled errors."""
 
+from bisect import bisect_left, insort
 from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats
-from btcwolf.engine.volatility import volatility
+from btcwolf.engine.arrays import Floats, Ints
+from btcwolf.engine.volatility import WARM_UP, volatility
 
 __all__ = ["LEVELS", "Spread", "coverage", "interval_score", "spread", "volatility"]
 
 LEVELS = (50, 80, 90, 95)
+REMEMBERED = 750  # errors
+STALE = 5  # unchanged closes in a row, after which the market counts as shut
+TAIL_INDEX = 3  # beyond the largest error seen, chances fall as the cube, like those of returns
+LEAST_CHANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
 class Spread:
+    """How far the outcome may lie from each forecast, equally on either side.
+
+    Entry i of the other arrays is for one bar, which draws on `errors[first[i] : stop[i]]`:
+    absolute errors of earlier bars, in units of their own sigma.
+    """
+
     forecasts: Floats
     sigma: Floats
-    errors: Floats
-    start: int
+    errors: list[float]
+    first: Ints
+    stop: Ints
 
     def bounds(self, level: int) -> tuple[Floats, Floats]:
-        rows = range(self.start, len(self.sigma))
-        sizes = [np.quantile(np.abs(self.errors[max(t - 250, 20) : t]), level / 100) for t in rows]
-        half = self.sigma[self.start :] * np.array(sizes)
-        return self.forecasts[self.start :] - half, self.forecasts[self.start :] + half
+        """Lower and upper levels that should hold `level` percent of the outcomes."""
+        dropped = added = int(self.first[0])
+        ranked: list[float] = []
+        quantiles = []
+        for first, stop in zip(self.first.tolist(), self.stop.tolist(), strict=True):
+            for error in self.errors[added:stop]:
+                insort(ranked, error)
+            for error in self.errors[dropped:first]:
+                del ranked[bisect_left(ranked, error)]
+            dropped, added = first, stop
+            quantiles.append(_quantile(ranked or [1.0], level / 100))
+        half_width = self.sigma * np.array(quantiles)
+        return self.forecasts - half_width, self.forecasts + half_width
 
     def chance_above(self, level_value: float) -> float:
-        past = np.abs(self.errors[20:][-250:])
-        needed = (level_value - self.forecasts[-1]) / self.sigma[-1]
-        return float((np.sum(np.r_[past, -past] > needed) + 1) / (2 * len(past) + 2))
+        """The probability that the last bar closes above `level_value`."""
+        ranked = sorted(self.errors[self.first[-1] : self.stop[-1]])
+        distance = float((level_value - self.forecasts[-1]) / self.sigma[-1])
+        beyond = max(_share_beyond(ranked or [1.0], abs(distance)) / 2, LEAST_CHANCE)
+        return beyond if distance > 0 else 1 - beyond
 
 
 def spread(levels: Floats, forecasts: Floats, sigma: Floats, start: int) -> Spread:
-    return Spread(forecasts, sigma, (levels - forecasts[:-1]) / sigma[:-1], start)
+    """The spread for bars `start` to n, given n levels and n + 1 forecasts and sigmas.
+
+    Where a system has no forecast of its own yet, `forecasts` holds the naive one.
+    """
+    steps = np.diff(levels, prepend=levels[0])
+    rows = _telling_rows(steps)
+    errors = (np.abs(levels - forecasts[:-1]) / sigma[:-1])[rows]
+    stop = np.searchsorted(rows, np.arange(start, len(forecasts)))
+    own_from, evident_at = _departure(errors, (np.abs(steps) / sigma[:-1])[rows])
+    first = np.maximum(stop - REMEMBERED, np.where(stop >= evident_at, own_from, 0))
+    return Spread(forecasts[start:], sigma[start:], errors.tolist(), first, stop)
+
+
+def _telling_rows(steps: Floats) -> Ints:
+    """Bars whose errors say something of the next: past the warm-up, and not in a flat stretch."""
+    rows = np.arange(len(steps))
+    last_move = np.maximum.accumulate(np.where(steps != 0, rows, 0))
+    return rows[(np.cumsum(steps != 0) > WARM_UP) & (rows - last_move < STALE)]
+
+
+def _departure(errors: Floats, naive_errors: Floats) -> tuple[int, int]:
+    """Where a system's own errors begin, and after how many they are plainly not naive ones.
+
+    Until then the naive forecast's longer record stands in for the system's.
+    """
+    own = np.logical_or.accumulate(errors != naive_errors)
+    gap = np.abs(np.cumsum(errors - naive_errors))
+    evident = (np.cumsum(own) >= WARM_UP) & (gap > 0.1 * np.cumsum(naive_errors * own))
+    return (int(own.argmax()), int(evident.argmax()) + 1) if evident.any() else (0, 0)
+
+
+def _quantile(ranked: list[float], share: float) -> float:
+    """A new error is as likely to fall in any of the gaps that the ranked ones leave."""
+    position = share * (len(ranked) + 1)
+    if position >= len(ranked):
+        return float(ranked[-1] * (len(ranked) + 1 - position) ** (-1 / TAIL_INDEX))
+    gap = int(position)
+    below = ranked[gap - 1] if gap else 0.0
+    return below + (position - gap) * (ranked[gap] - below)
+
+
+def _share_beyond(ranked: list[float], error: float) -> float:
+    """The inverse of `_quantile`, counted from the top."""
+    gaps = len(ranked) + 1
+    if error == 0:
+        return 1.0
+    if error > ranked[-1]:
+        return (ranked[-1] / error) ** TAIL_INDEX / gaps
+    return 1 - float(np.interp(error, [0.0, *ranked], np.arange(gaps))) / gaps
 
 
 def coverage(actual: Floats, lo: Floats, hi: Floats) -> float:
@@ -41,6 +112,6 @@ def coverage(actual: Floats, lo: Floats, hi: Floats) -> float:
 
 
 def interval_score(actual: Floats, lo: Floats, hi: Floats, level: int = 90) -> float:
-    """Winkler's score, lower is better: the mean width, plus a penalty on each miss (20 x at 90)."""
+    """Winkler's score, lower is better: mean width, plus a multiple of each miss (20 at 90%)."""
     miss = np.maximum(lo - actual, 0) + np.maximum(actual - hi, 0)
     return float(np.mean(hi - lo + 200 / (100 - level) * miss))
