@@ -7,6 +7,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Times
 from btcwolf.engine.bars import Bars
+from btcwolf.prices import cadence
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,15 @@ class PriceSeries:
     def intraday(self) -> bool:
         times = self.bars.times
         return bool((times != times.astype("datetime64[D]")).any())
+
+    @cached_property
+    def unit(self) -> str:
+        """The length of a bar, as in "the next day" or "the next 15 minutes"."""
+        return cadence.unit(self.bars.times)
+
+    def next_time(self) -> np.datetime64:
+        """When the next bar is due, on the calendar that the series has kept so far."""
+        return cadence.next_time(self.bars.times)
 
     def iso(self, times: Times) -> list[str]:
         """Dates, with the time of day where the series has one."""

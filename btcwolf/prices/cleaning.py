@@ -1,0 +1,134 @@
+"""The rules that turn any source's rows into a series. Rows are only ever left out, never made."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.bars import Bars
+from btcwolf.errors import InputError
+from btcwolf.prices import cadence
+from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.span import Span
+from btcwolf.prices.wording import counted
+
+_DAY = np.timedelta64(1, "D")
+_ROUNDING = 1e-6
+_FEW_CLASHES = 5
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Prices as a source has them: in any order, with gaps (NaN, NaT) and repeats.
+
+    `now` is the present on the rows' own clock, or None if every bar is known to be finished.
+    """
+
+    name: str
+    bars: Bars
+    column: str = "Close"
+    notes: tuple[str, ...] = ()
+    now: np.datetime64 | None = None
+
+
+def clean(rows: Rows, span: Span) -> PriceSeries:
+    undated = np.isnat(rows.bars.times)
+    bars = _oldest_first(rows.bars[~undated])
+    priced = np.isfinite(bars.close) & (bars.close != 0)
+    if not priced.any():
+        raise InputError(f"{rows.name} has no prices in {rows.column}.", "data")
+    _refuse_clashes(rows.name, bars[priced])
+    if not cadence.is_intraday(cadence.usual_step(bars.times)):
+        bars = replace(bars, times=bars.times.astype("datetime64[D]").astype("datetime64[s]"))
+
+    inside = span.holds(bars.times)
+    if not (inside & priced).any():
+        raise _nothing_in_range(rows.name, bars.times[priced], span)
+    repeated = np.zeros(len(bars), dtype=bool)
+    repeated[np.flatnonzero(priced)[:-1]] = np.diff(bars.times[priced]) == np.timedelta64(0)
+    unfinished = priced & ~repeated & _unfinished(bars.times, priced, rows.now)
+    reasons = {
+        "{} without a date": ("row", undated),
+        "{} without a close": ("row", inside & ~np.isfinite(bars.close)),
+        "{} with a close of zero": ("row", inside & (bars.close == 0)),
+        "{} with a repeated date, keeping the latest": ("row", inside & repeated),
+        "{}": ("unfinished bar", inside & unfinished),
+    }
+    counts = {text: (int(flags.sum()), noun) for text, (noun, flags) in reasons.items()}
+    bars = bars[inside & priced & ~repeated & ~unfinished]
+    if not len(bars):
+        raise InputError(f"{rows.name} has no finished bar in these dates yet.", "start")
+    notes = [
+        f"Left out {text.format(counted(*count))}." for text, count in counts.items() if count[0]
+    ]
+    return PriceSeries(
+        rows.name,
+        _with_sound_ranges(bars),
+        rows.column,
+        sum(count for count, _ in counts.values()),
+        (*rows.notes, *notes, *_remarks(bars, rows.now)),
+    )
+
+
+def _oldest_first(bars: Bars) -> Bars:
+    """Equal times keep the source's direction, so that a reversed file reads the same."""
+    gaps = np.diff(bars.times).astype(np.int64)
+    if (gaps < 0).sum() > (gaps > 0).sum():
+        bars = bars[::-1]
+    order = np.argsort(bars.times, kind="stable")
+    return Bars(bars.times[order], bars.close[order], bars.high[order], bars.low[order])
+
+
+def _refuse_clashes(name: str, bars: Bars) -> None:
+    clashes = (np.diff(bars.times) == np.timedelta64(0)) & (np.diff(bars.close) != 0)
+    if clashes.sum() > max(_FEW_CLASHES, len(bars) / 5):
+        first = bars.times[np.argmax(clashes)].astype("datetime64[D]")
+        raise InputError(
+            f"{name} has {counted(int(clashes.sum()), 'row')} with the time of another but a "
+            f"different close, first on {first}. It mixes several assets or lacks its times of "
+            "day: save one asset, with one row for each bar.",
+            "data",
+        )
+
+
+def _unfinished(times: Times, priced: Flags, now: np.datetime64 | None) -> Flags:
+    """A series that runs on past tomorrow is no download in progress, and is left whole."""
+    known = times[priced]
+    if now is None or known[-1] > now + _DAY or cadence.bar_end(known) <= now:
+        return np.zeros(len(times), dtype=bool)
+    if cadence.is_intraday(cadence.usual_step(known)):
+        return np.asarray(times == known[-1])
+    return np.asarray(times >= min(known[-1], now.astype("datetime64[D]")))
+
+
+def _nothing_in_range(name: str, times: Times, span: Span) -> InputError:
+    first, last = times[[0, -1]].astype("datetime64[D]")
+    field = "end" if span.end is not None and span.end < times[0] else "start"
+    return InputError(
+        f"{name} has no prices in these dates: it runs from {first} to {last}.", field
+    )
+
+
+def _with_sound_ranges(bars: Bars) -> Bars:
+    """A high and a low count only where they enclose the close, and only if most of them do."""
+    slack = _ROUNDING * np.abs(bars.close)
+    given = np.isfinite(bars.high) & np.isfinite(bars.low) & (bars.high != 0) & (bars.low != 0)
+    sound = given & (bars.low <= bars.close + slack) & (bars.close - slack <= bars.high)
+    if bars.close.min() > 0:
+        sound &= bars.low > 0
+    if sound.sum() < 0.8 * given.sum():
+        sound[:] = False
+    high, low = np.maximum(bars.high, bars.close), np.minimum(bars.low, bars.close)
+    return replace(bars, high=np.where(sound, high, np.nan), low=np.where(sound, low, np.nan))
+
+
+def _remarks(bars: Bars, now: np.datetime64 | None) -> list[str]:
+    remarks = []
+    if negative := int((bars.close < 0).sum()):
+        remarks.append(
+            f"With {counted(negative, 'negative close')}, the series is modelled in "
+            "differences instead of log returns."
+        )
+    if now is not None and (future := int((bars.times > now + _DAY).sum())):
+        remarks.append(f"Kept {counted(future, 'bar')} dated in the future.")
+    return remarks

@@ -1,0 +1,1 @@
+"""Price files as people download and save them."""

@@ -1,0 +1,64 @@
+"""Prices handed over as pandas objects."""
+
+import numpy as np
+import pandas as pd
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.bars import Bars
+from btcwolf.errors import InputError
+from btcwolf.prices.cleaning import Rows, clean
+from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.span import Span
+from btcwolf.prices.splits import choose_close
+from btcwolf.prices.stamps import Stamps
+from btcwolf.prices.wording import listed
+
+
+def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
+    if isinstance(prices, pd.Series):
+        name, frame = str(prices.name or "Series"), prices.to_frame("Close")
+    elif isinstance(prices, pd.DataFrame):
+        name, frame = "DataFrame", prices
+    else:
+        kind = type(prices).__name__
+        raise InputError(f"Prices must be a pandas Series or DataFrame, not {kind}.", "data")
+    stamps = _stamps(frame.index)
+    close, adjusted, high, low = (_column(frame, n) for n in ("close", "adj close", "high", "low"))
+    if len(frame) and np.isnan(close).all() and np.isnan(adjusted).all() and frame is prices:
+        columns = listed([str(label) for label in frame.columns])
+        raise InputError(f"The frame needs prices in a Close column. It has: {columns}.", "data")
+    bars, column, notes = Bars(stamps.times, close, high, low), "Close", stamps.notes
+    if not np.isnan(adjusted).all():
+        bars, column, note = choose_close(bars, adjusted, ("Close", "Adj Close"))
+        notes += (note,)
+    return clean(Rows(name, bars, column, notes, stamps.now), Span())
+
+
+def _stamps(index: pd.Index) -> Stamps:
+    if isinstance(index, pd.PeriodIndex):
+        index = index.to_timestamp()
+    elif index.inferred_type == "date":
+        index = pd.DatetimeIndex(index)
+    if not isinstance(index, pd.DatetimeIndex):
+        raise InputError(
+            f"Prices need an index of dates, not of {index.inferred_type} values. "
+            "Set one with pandas.to_datetime.",
+            "data",
+        )
+    wall = index.tz_localize(None).to_numpy("datetime64[s]")
+    utc = index.tz_convert(None).to_numpy("datetime64[s]") if index.tz else wall
+    return Stamps.of(wall, wall - utc)
+
+
+def _column(frame: pd.DataFrame, name: str) -> Floats:
+    """Labels may have several levels, as those of `yfinance.download` do."""
+    labels = (label if isinstance(label, tuple) else (label,) for label in frame.columns)
+    found = [i for i, parts in enumerate(labels) if name in (str(p).lower() for p in parts)]
+    if not found:
+        return np.full(len(frame), np.nan)
+    if len(found) > 1:
+        raise InputError(f"The frame has {len(found)} {name} columns: pass one asset.", "data")
+    try:
+        return frame.iloc[:, found[0]].to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The {name} prices must be numbers ({error}).", "data") from None

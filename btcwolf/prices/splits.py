@@ -1,0 +1,39 @@
+"""Choosing between Close and Adj Close, so that a split is never read as a crash."""
+
+import numpy as np
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.bars import Bars
+
+_SMALLEST_SPLIT = np.log(1.15)  # under a 6-for-5 split, over an ordinary dividend
+
+
+def adjust(bars: Bars, adjusted: Floats) -> Bars:
+    """The bars with `adjusted` as their close, and the high and low scaled along."""
+    with np.errstate(all="ignore"):
+        factor = adjusted / bars.close
+        return Bars(bars.times, adjusted, bars.high * factor, bars.low * factor)
+
+
+def choose_close(bars: Bars, adjusted: Floats, names: tuple[str, str]) -> tuple[Bars, str, str]:
+    """The bars to use, their column out of `names` (plain, adjusted), and a note saying why."""
+    plain_name, adjusted_name = names
+    if np.isnan(bars.close).all():
+        return (
+            adjust(bars, adjusted),
+            adjusted_name,
+            f"Used {adjusted_name}: {plain_name} is empty.",
+        )
+    split = _first_split(bars, adjusted)
+    if split is None:
+        return bars, plain_name, f"Used {plain_name}, not {adjusted_name}: it shows no split."
+    note = f"Used {adjusted_name}: {plain_name} jumps on {split}, as at a split."
+    return adjust(bars, adjusted), adjusted_name, note
+
+
+def _first_split(bars: Bars, adjusted: Floats) -> np.datetime64 | None:
+    rows = np.flatnonzero((bars.close > 0) & (adjusted > 0) & ~np.isnat(bars.times))
+    rows = rows[np.argsort(bars.times[rows], kind="stable")]
+    plain, smooth = np.diff(np.log(bars.close[rows])), np.diff(np.log(adjusted[rows]))
+    splits = rows[1:][(np.abs(plain - smooth) > _SMALLEST_SPLIT) & (np.abs(plain) > np.abs(smooth))]
+    return np.datetime64(bars.times[splits[0]], "D") if len(splits) else None

@@ -1,0 +1,26 @@
+"""Small pieces of the sentences in notes and errors."""
+
+from collections.abc import Sequence
+
+MOST_CHOICES = 20
+LONGEST_QUOTE = 40
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """A file's own text, made short and safe for one line of a terminal."""
+    text = "".join(char if char.isprintable() else " " for char in text[: LONGEST_QUOTE + 1])
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+
+
+def quoted(text: str) -> str:
+    return f"'{printable(text)}'"
+
+
+def listed(choices: Sequence[str]) -> str:
+    shown = ", ".join(map(printable, choices[:MOST_CHOICES]))
+    hidden = len(choices) - MOST_CHOICES
+    return f"{shown} and {hidden:,} more" if hidden > 0 else shown

@@ -1,0 +1,1 @@
+"""Daily prices from Yahoo Finance, through yfinance and a cache."""
