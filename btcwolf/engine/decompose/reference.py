@@ -1,0 +1,82 @@
+"""The same decompositions through the stock libraries, one signal at a time."""
+
+import math
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.decompose import Splitter
+from btcwolf.errors import InputError
+
+VMDPY_MAX_SAMPLES = 10_000  # it keeps every iterate: 1 GB at this length
+
+
+def _modwt(signal: Floats, modes: int) -> Floats:
+    import pywt
+
+    # PyWavelets wraps round and needs a multiple of 2^levels, which repeated reflections give.
+    levels, period = modes - 1, np.r_[signal, signal[::-1]]
+    repeated = np.tile(period, 2**levels // math.gcd(2**levels, len(period)))
+    return np.array(pywt.mra(repeated, "sym4", levels))[:, : len(signal)]
+
+
+def _ewt(signal: Floats, modes: int) -> Floats:
+    import ewtpy
+    from scipy.signal import argrelmax
+
+    samples = len(signal)
+    magnitude = np.abs(np.fft.fft(signal))[: (samples + 1) // 2]
+    # ewtpy invents boundaries when it is asked for more than there are peaks.
+    peaks = len(argrelmax(np.convolve(magnitude, np.ones(10) / 10, "same"))[0])
+    components = np.zeros((modes, samples))
+    bands = min(modes, peaks + 1)
+    if bands > 1:
+        bins = ewtpy.EWT_Boundaries_Detect(magnitude, 0, "locmax", bands, "average", 10, 5)
+        bank = ewtpy.EWT_Meyer_FilterBank(bins * np.pi / len(magnitude), 2 * samples).T
+        # Analysis and synthesis apply each filter twice; only then do the bands add up.
+        spectrum = np.fft.fft(np.r_[signal, signal[::-1]])
+        components[: bands - 1] = np.fft.ifft(bank[:-1] ** 2 * spectrum).real[:, :samples]
+    components[bands - 1] = signal - components.sum(axis=0)  # its top filter fades at Nyquist
+    return components
+
+
+def _emd(signal: Floats, modes: int) -> Floats:
+    from PyEMD import EMD
+
+    sifter = EMD()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        sifter.emd(signal, max_imf=modes - 1)
+    found, trend = sifter.get_imfs_and_residue()
+    return np.vstack([trend, np.zeros((modes - 1 - len(found), len(signal))), found[::-1]])
+
+
+def _vmd(signal: Floats, modes: int) -> Floats:
+    from vmdpy import VMD
+
+    if len(signal) > VMDPY_MAX_SAMPLES:
+        message = f"vmdpy is limited to {VMDPY_MAX_SAMPLES:,} rows at once; use --backend fast."
+        raise InputError(message, "backend")
+    # vmdpy would drop the newest sample of an odd length, so the oldest is given twice.
+    padding = len(signal) % 2
+    found, _, centres = VMD(np.r_[signal[:padding], signal], 2000, 0, modes, 0, 1, 1e-7)
+    return np.asarray(found[np.argsort(centres[-1]), padding:])
+
+
+def _batched(split_one: Callable[[Floats, int], Floats]) -> Splitter:
+    def split(signals: Floats, modes: int) -> Floats:
+        flat = np.zeros((modes, signals.shape[1]))
+        return np.array([split_one(x, modes) if x.any() else flat for x in signals])
+
+    return split
+
+
+warnings.filterwarnings("ignore", category=DeprecationWarning, module="ewtpy")
+
+SPLITTERS = {
+    "modwt": _batched(_modwt),
+    "ewt": _batched(_ewt),
+    "emd": _batched(_emd),
+    "vmd": _batched(_vmd),
+}

@@ -1,0 +1,45 @@
+"""What a running study reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from btcwolf.engine.gwo import Snapshot
+from btcwolf.engine.results import SystemResult
+from btcwolf.engine.systems import System
+
+Stage = Literal["decomposing", "hunting", "testing"]
+
+
+@dataclass(frozen=True)
+class Compiling:
+    """Kernels are being compiled, which happens once after installing."""
+
+
+@dataclass(frozen=True)
+class Progressed:
+    """`done` is the share of the whole system's work, from 0 to 1."""
+
+    system: System
+    stage: Stage
+    done: float
+
+
+@dataclass(frozen=True)
+class PackMoved:
+    system: System
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Finished:
+    result: SystemResult
+    reused: bool = False
+
+
+@dataclass(frozen=True)
+class Failed:
+    system: System
+    message: str
+
+
+Event = Compiling | Progressed | PackMoved | Finished | Failed

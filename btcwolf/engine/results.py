@@ -1,0 +1,27 @@
+"""What a system leaves behind."""
+
+from dataclasses import dataclass
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.gwo import Snapshot
+from btcwolf.engine.models.space import Params
+from btcwolf.engine.systems import System
+
+
+@dataclass(frozen=True, eq=False)
+class SystemResult:
+    """All arrays hold prices. What look-ahead cannot give (bounds, the next bar) is NaN."""
+
+    system: System
+    params: Params
+    validation: Floats  # the tuned model's forecasts of the bars just before the test
+    forecast: Floats  # one for each test bar
+    lo90: Floats
+    hi90: Floats
+    next_forecast: float  # for the bar after the last
+    hunt: tuple[Snapshot, ...]  # fitness is validation RMSE as a multiple of naive's
+    seconds: float
+
+    @property
+    def validation_ratio(self) -> float:
+        return float(self.hunt[-1].leader_fitness[0])
