@@ -48,11 +48,13 @@ class Glyphs:
     beta: str
     delta: str
     wolf: str
+    recent: str
     trail: str
     point: str
     across: str
     dashed: str
     upright: str
+    dashed_upright: str
     corner: str
     left_tick: str
     bottom_tick: str
@@ -62,21 +64,23 @@ class Glyphs:
     times: str
     separator: str
     ellipsis: str
-    series: str  # a run: what tells lines apart where colour cannot
+    series: str  # a run: tells later lines from the first where colour cannot
     shades: str  # a run, from dense to faint
 
 
 UNICODE = Glyphs(
-    alpha="α", beta="β", delta="δ", wolf="●", trail="·", point="◆",
-    across="─", dashed="╌", upright="│", corner="└", left_tick="┤", bottom_tick="┬",
+    alpha="α", beta="β", delta="δ", wolf="●", recent="•", trail="·", point="◆",
+    across="─", dashed="╌", upright="│", dashed_upright="╎",
+    corner="└", left_tick="┤", bottom_tick="┬",
     up="↑", down="↓", right="→", times="×", separator="·", ellipsis="…",
     series="•+×o", shades="█▓▒░",
 )  # fmt: skip
 ASCII = Glyphs(
-    alpha="A", beta="B", delta="D", wolf="o", trail=".", point="@",
-    across="-", dashed="-", upright="|", corner="+", left_tick="+", bottom_tick="+",
+    alpha="A", beta="B", delta="D", wolf="o", recent=".", trail=".", point="@",
+    across="-", dashed="-", upright="|", dashed_upright="|",
+    corner="+", left_tick="+", bottom_tick="+",
     up="^", down="v", right=">", times="x", separator="|", ellipsis="~",
-    series="*+xo", shades="#=:.",
+    series="*o+x", shades="#=:.",
 )  # fmt: skip
 
 
@@ -91,6 +95,11 @@ class Look:
         """What a console can show, given its encoding, NO_COLOR, and whether it is a pipe."""
         colour = console.color_system is not None and not console.no_color
         return cls(dark, console.options.ascii_only, colour)
+
+    @property
+    def plain(self) -> bool:
+        """Whether glyphs must do the work of fine, coloured marks."""
+        return self.ascii or not self.colour
 
     @property
     def glyphs(self) -> Glyphs:

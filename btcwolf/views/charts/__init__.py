@@ -1,0 +1,1 @@
+"""Terminal charts as Rich renderables, one module for each kind."""

@@ -1,0 +1,94 @@
+"""A date axis with ticks on round boundaries. Times show as given, in any time zone."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from btcwolf.engine.arrays import Flags, Floats, Times
+from btcwolf.views.charts.axis import Axis
+
+Unit: TypeAlias = Literal["s", "m", "h", "D", "M", "Y"]
+
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+DAY = 86_400
+# For each unit: its length in seconds, the columns a label needs, and its round multiples.
+STEPS: dict[Unit, tuple[float, int, tuple[int, ...]]] = {
+    "s": (1, 13, (1, 5, 15, 30)),
+    "m": (60, 10, (1, 5, 15, 30)),
+    "h": (3600, 10, (1, 3, 6, 12)),
+    "D": (DAY, 9, (1, 2, 7, 14)),
+    "M": (30.44 * DAY, 7, (1, 2, 3, 6)),
+    "Y": (365.25 * DAY, 7, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)),
+}
+
+
+def seconds(times: Times) -> Floats:
+    """Seconds since 1970, the unit of a date axis."""
+    since = times.astype("datetime64[ms]") - np.datetime64(0, "ms")
+    return np.asarray(since / np.timedelta64(1, "s"), dtype=np.float64)
+
+
+def date_axis(moments: Floats, columns: int) -> Axis:
+    """A level axis over ascending moments, in seconds, with no ticks finer than their spacing."""
+    moments = moments[~np.isnan(moments)]
+    if len(moments) == 0:
+        return Axis()
+    first, last = float(moments[0]), float(moments[-1])
+    if first == last:
+        return Axis(first - 1, last + 1, [(0.5, full_date(np.datetime64(int(first), "s")))])
+    spacing = float(np.diff(moments).min())
+    ticks, unit = _boundaries(first, last, columns, spacing)
+    places = Axis(first, last).place(seconds(ticks)).tolist()
+    return Axis(first, last, list(zip(places, _labels(ticks, unit), strict=True)))
+
+
+def full_date(time: np.datetime64) -> str:
+    """27 Mar 2023, with the time of day unless it is midnight."""
+    year, month, day, clock = _parts(time)
+    return f"{day} {month} {year}" + ("" if clock == "00:00:00" else f" {clock[:5]}")
+
+
+def _boundaries(first: float, last: float, columns: int, spacing: float) -> tuple[Times, Unit]:
+    start, end = np.array([np.ceil(first), last]).astype(np.int64).astype("datetime64[s]")
+    for unit, (length, room, multiples) in STEPS.items():
+        for multiple in multiples:
+            step = length * multiple
+            if step * columns >= room * (last - first) and step >= 0.9 * spacing:
+                every = np.arange(np.datetime64(start, unit), np.datetime64(end, unit) + 1)
+                ticks = every[(every >= start) & _is_round(every, unit, multiple)]
+                if len(ticks):
+                    return ticks, unit
+    return np.array([start]), "D"
+
+
+def _is_round(times: Times, unit: Unit, multiple: int) -> Flags:
+    if unit != "D":
+        counts = times.astype(np.int64) + (1970 if unit == "Y" else 0)
+        return np.asarray(counts % multiple == 0, dtype=np.bool_)
+    months = times.astype("datetime64[M]")
+    gone, left = (times - months).astype(np.int64), (months + 1 - times).astype(np.int64)
+    roomy = left >= multiple  # so that none crowds the next 1st
+    return np.asarray(roomy & (gone % multiple == 0), dtype=np.bool_)
+
+
+def _parts(time: np.datetime64) -> tuple[str, str, int, str]:
+    date, clock = str(np.datetime_as_string(time, unit="s")).split("T")
+    year, month, day = date.rsplit("-", 2)
+    return year, MONTHS[int(month) - 1], int(day), clock
+
+
+def _labels(ticks: Times, unit: Unit) -> list[str]:
+    """Short labels. Where none starts a year (or, for hours, a day), the first one says which."""
+    labels, anchored, anchor = [], False, ""
+    for year, month, day, clock in map(_parts, ticks):
+        if unit in ("s", "m", "h"):
+            short, turns = clock if unit == "s" else clock[:5], clock == "00:00:00"
+            larger = f"{day} {month}"
+            anchor = anchor or f"{larger} {short}"
+        else:
+            short, turns = f"{day} {month}" if unit == "D" else month, (day, month) == (1, "Jan")
+            larger = year
+            anchor = anchor or f"{short} {year}"
+        labels.append(larger if turns else short)
+        anchored |= turns
+    return labels if anchored else [anchor, *labels[1:]]

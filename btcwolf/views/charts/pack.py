@@ -1,0 +1,131 @@
+"""The wolves over two hyperparameters, with their leaders and their fading tracks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rich.style import Style
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.views.charts.axis import Axis, Tick
+from btcwolf.views.charts.grid import Chart, Grid
+from btcwolf.views.charts.legend import Key, draw_legend
+from btcwolf.views.charts.plot import Plot, gutter, plot_rows
+from btcwolf.views.look import Look
+
+TRAIL = 12  # the iterations that a track takes to fade
+FRESH = 2  # of which this many have a larger mark
+
+
+class PackAxis(NamedTuple):
+    name: str
+    ticks: Sequence[Tick]
+
+
+def pack_chart(
+    history: Floats,
+    leaders: Floats,
+    x: PackAxis,
+    y: PackAxis,
+    look: Look,
+    *,
+    title: str = "",
+    height: int = 18,
+) -> Chart:
+    """Positions are (x, y) in the unit square, and NaN hides one.
+
+    `history` is (iterations, wolves, 2) and ends with the current pack. `leaders` is (3, 2), for
+    alpha, beta and delta; it may be shorter.
+    """
+
+    def paint(grid: Grid) -> None:
+        plot = _frame(grid, x, y, title)
+        if len(leaders) and np.isfinite(leaders[0]).all():
+            _draw_sights(plot, leaders[0])
+        for age in reversed(range(min(len(history), TRAIL + 1))):
+            _scatter(plot, history[-1 - age], *_wolf(look, age))
+        _draw_leaders(plot, leaders)
+        if len(history) == 0:
+            plot.say("no wolves yet")
+
+    return Chart(paint, look, height)
+
+
+def _leader_keys(look: Look) -> list[Key]:
+    return [
+        Key(look.glyphs.alpha, "alpha", look.style("alpha", bold=True)),
+        Key(look.glyphs.beta, "beta", look.style("beta", bold=True)),
+        Key(look.glyphs.delta, "delta", look.style("delta", bold=True)),
+    ]
+
+
+def _wolf(look: Look, age: int) -> tuple[str, Style]:
+    if age == 0:
+        return look.glyphs.wolf, look.style("pack")
+    glyph = look.glyphs.recent if age <= FRESH else look.glyphs.trail
+    return glyph, look.faded("pack", 0.75 - 0.4 * age / TRAIL)
+
+
+def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str) -> Plot:
+    look = grid.look
+    keys = [
+        *_leader_keys(look),
+        Key(look.glyphs.wolf, "pack", look.style("pack")),
+        Key(look.glyphs.trail, "earlier", look.faded("pack", 0.7)),
+    ]
+    top = draw_legend(grid, title, keys)
+    upright = Axis(ticks=y.ticks)
+    left = gutter(grid, upright)
+    if grid.height >= 8:
+        _name_axes(grid, top, max(left - 1, 0), x.name, y.name)
+        top += 1
+    rows, columns = plot_rows(grid, top), grid.width - left
+    plot = Plot(grid, top, left, rows, columns, Axis(ticks=x.ticks), upright)
+    plot.left_axis()
+    plot.bottom_axis()
+    return plot
+
+
+def _name_axes(grid: Grid, row: int, column: int, across: str, up: str) -> None:
+    glyphs, style = grid.look.glyphs, grid.look.style("ink")
+    up, across = f"{glyphs.up} {up}", f"{glyphs.right} {across}"
+    spare = grid.width - grid.measure(up) - grid.measure(across) - 3
+    room = max(grid.width // 2 - 2, grid.measure(up) + min(spare, 0))
+    end = grid.write(row, max(0, min(column, spare)), up, style, room)
+    grid.write(row, end + 3, across, style)
+
+
+def _scatter(plot: Plot, points: Floats, glyph: str, style: Style) -> None:
+    x, y = points[np.isfinite(points).all(axis=1)].T
+    plot.grid.put(plot.row(y), plot.column(x), glyph, style)
+
+
+def _draw_sights(plot: Plot, alpha: Floats) -> None:
+    """Faint lines from alpha to both axes, to find it by and to read its values off."""
+    look, row, column = plot.grid.look, int(plot.row(alpha[1])), int(plot.column(alpha[0]))
+    if look.colour:
+        style = look.faded("alpha", 0.3)
+        plot.grid.put(row, slice(plot.left, column), look.glyphs.dashed, style)
+        plot.grid.put(slice(row, plot.top + plot.rows), column, look.glyphs.dashed_upright, style)
+
+
+def _draw_leaders(plot: Plot, leaders: Floats) -> None:
+    """Each leader in brackets, moved to the nearest free place if a better one is in the way."""
+    size = 3 if plot.columns >= 9 else 1
+    taken: list[tuple[int, int]] = []
+    for key, (x, y) in zip(_leader_keys(plot.grid.look), leaders, strict=False):
+        if not np.isfinite(x + y):
+            continue
+        row, column = int(plot.row(y)), int(plot.column(x)) - size // 2
+        free = [
+            (2 * abs(r - row) + abs(c - column), r, c)  # a cell is twice as tall as it is wide
+            for r in range(max(row - 2, plot.top), min(row + 3, plot.top + plot.rows))
+            for c in range(max(column - 8, plot.left - 1, 0), column + 9)
+            if c + size // 2 >= plot.left and c + size <= plot.grid.width
+            if all(r != row_taken or abs(c - start) >= size for row_taken, start in taken)
+        ]
+        if free:
+            _, row, column = min(free)
+            taken.append((row, column))
+            glyphs = ["(", key.sample, ")"] if size == 3 else [key.sample]
+            plot.grid.put(row, slice(column, column + size), glyphs, key.style)

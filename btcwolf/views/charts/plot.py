@@ -1,0 +1,140 @@
+"""The part of a grid that holds data, with the axes around it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from rich.style import Style
+
+from btcwolf.engine.arrays import Floats, Ints
+from btcwolf.views.charts.axis import Axis
+from btcwolf.views.charts.grid import Grid
+from btcwolf.views.charts.raster import AS_ASCII, AS_BRAILLE, bins, rasterise
+from btcwolf.views.look import Look, Role
+
+
+def plot_rows(grid: Grid, top: int) -> int:
+    """The rows for data below `top`. The bottom axis takes two, if they can be spared."""
+    rows = grid.height - top
+    return rows - 2 if rows >= 4 else rows
+
+
+def gutter(grid: Grid, *axes: Axis) -> int:
+    """The columns for an upright axis and its labels. Numbers show whole or not at all."""
+    widest = max((grid.measure(label) for axis in axes for _, label in axis.ticks), default=0)
+    if 2 * (widest + 2) <= grid.width:
+        return widest + 2 if widest else 1
+    return int(grid.width > 4)
+
+
+def line_glyph(look: Look, order: int) -> str | None:
+    """The glyph of a chart's nth line, or None if it is drawn in dots."""
+    if order == 0 or not look.plain:
+        return None
+    return look.glyphs.series[(order - 1) % len(look.glyphs.series)]
+
+
+def line_sample(look: Look, order: int) -> str:
+    """How the nth line appears in a legend."""
+    dotted = "/\\" if look.ascii else "━━" if look.colour else "⠔⠢"
+    glyph = line_glyph(look, order)
+    return glyph * 2 if glyph else dotted
+
+
+@dataclass(frozen=True)
+class Plot:
+    grid: Grid
+    top: int
+    left: int
+    rows: int
+    columns: int
+    x: Axis
+    y: Axis
+
+    def row(self, values: Floats | float) -> Ints:
+        return self._rows_at(self.y.place(values))
+
+    def column(self, values: Floats | float) -> Ints:
+        return self.left + bins(self.x.place(values), self.columns)
+
+    def left_axis(self) -> None:
+        if self.left == 0:
+            return
+        grid, look, edge = self.grid, self.grid.look, self.left - 1
+        rows = slice(self.top, self.top + self.rows)
+        grid.put(rows, edge, look.glyphs.upright, look.style("axis"))
+        labels = {int(self._rows_at(np.array(place))): label for place, label in self.y.ticks}
+        for row, label in labels.items():
+            grid.put(row, edge, look.glyphs.left_tick, look.style("axis"))
+            grid.write(row, edge - 1 - grid.measure(label), label, look.style("muted"))
+
+    def bottom_axis(self) -> None:
+        grid, look, row = self.grid, self.grid.look, self.top + self.rows
+        if row + 2 > grid.height:
+            return
+        grid.put(row, slice(self.left, None), look.glyphs.across, look.style("axis"))
+        grid.write(row, self.left - 1, look.glyphs.corner, look.style("axis"))
+        free = 0
+        for place, label in sorted(self.x.ticks):
+            column, size = self.left + int(bins(np.array(place), self.columns)), grid.measure(label)
+            start = min(max(column - size // 2, 0), grid.width - size)
+            if start >= free:
+                grid.put(row, column, look.glyphs.bottom_tick, look.style("axis"))
+                free = grid.write(row + 1, start, label, look.style("muted")) + 1
+
+    def rule(self, value: float, style: Style, every: int = 1) -> None:
+        """A dashed level line, in every nth column."""
+        step = every * (2 if self.grid.look.plain else 1)
+        columns = slice(self.left + step - 1, self.left + self.columns, step)
+        self.grid.put(self.row(value), columns, self.grid.look.glyphs.dashed, style)
+
+    def line(self, x: Floats, y: Floats, style: Style, order: int = 0) -> None:
+        """The chart's nth line. Where it runs over an earlier one, both stay in sight."""
+        look = self.grid.look
+        dots = self._raster(x, y)
+        rows, columns = np.nonzero(dots)
+        new, old = dots[rows, columns], self._dots[rows, columns]
+        self._dots[rows, columns] |= new
+        alternate = (rows + columns) % 2 == 0
+        if glyph := line_glyph(look, order):
+            won = (old == 0) | alternate
+            self.grid.put(self.top + rows[won], self.left + columns[won], glyph, style)
+            return
+        rows, columns = self.top + rows, self.left + columns
+        self.grid.cells[rows, columns] = (AS_ASCII if look.ascii else AS_BRAILLE)[new | old]
+        won = np.bitwise_count(new) + alternate > np.bitwise_count(old)
+        self.grid.ink(rows[won], columns[won], style)
+
+    def covered(self, value: float) -> float:
+        """The share of a value's row that lines run through."""
+        return float((self._dots[self.row(value) - self.top] > 0).mean())
+
+    def fill(self, role: Role) -> None:
+        """Dots under the lines drawn so far, fading towards the bottom."""
+        drawn = self._dots > 0
+        under = drawn.any(axis=0) & (drawn[::-1].cumsum(axis=0)[::-1] == 0)
+        for row, cells in enumerate(under):
+            style = self.grid.look.faded(role, 0.42 - 0.28 * row / self.rows)
+            self.grid.put(self.top + row, self.left + np.flatnonzero(cells), "⣿", style)
+
+    def between(self, x: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
+        """The rows and columns of the cells from one line to the other."""
+        edges = (self._raster(x, low) | self._raster(x, high)) > 0
+        below, above = edges.cumsum(axis=0) > 0, edges[::-1].cumsum(axis=0)[::-1] > 0
+        rows, columns = np.nonzero(below & above)
+        return self.top + rows, self.left + columns
+
+    def say(self, message: str) -> None:
+        """A note in the middle, for a plot with nothing to show."""
+        column = self.left + max(0, (self.columns - len(message)) // 2)
+        self.grid.write(self.top + self.rows // 2, column, message, self.grid.look.style("muted"))
+
+    @cached_property
+    def _dots(self) -> Ints:
+        return np.zeros((self.rows, self.columns), dtype=np.int64)
+
+    def _raster(self, x: Floats, y: Floats) -> Ints:
+        return rasterise(self.x.place(x), self.y.place(y), self.columns, self.rows)
+
+    def _rows_at(self, places: Floats) -> Ints:
+        return self.top + self.rows - 1 - bins(places, self.rows)

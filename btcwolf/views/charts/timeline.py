@@ -1,0 +1,102 @@
+"""Named lines over time: a price, forecast against actual, cumulative error."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from btcwolf.engine.arrays import Floats, Times
+from btcwolf.views.charts.axis import extent, value_axis
+from btcwolf.views.charts.dates import date_axis, seconds
+from btcwolf.views.charts.grid import Chart, Grid
+from btcwolf.views.charts.legend import Key, draw_legend
+from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
+from btcwolf.views.look import Look, Role
+
+BAND_STRENGTH = 0.2
+
+
+class Line(NamedTuple):
+    name: str
+    values: Floats
+    role: Role = "price"
+
+
+class Band(NamedTuple):
+    name: str
+    low: Floats
+    high: Floats
+    role: Role = "forecast"
+
+
+class Level(NamedTuple):
+    name: str
+    value: float
+    role: Role = "naive"
+
+
+def time_chart(
+    times: Times,
+    lines: Sequence[Line],
+    look: Look,
+    *,
+    title: str = "",
+    band: Band | None = None,
+    level: Level | None = None,
+    height: int = 16,
+) -> Chart:
+    """Times ascend, and NaN leaves a gap. Whatever has no name stays out of the legend."""
+    moments = seconds(times)
+    span = extent(
+        *(line.values for line in lines),
+        *((band.low, band.high) if band else ()),
+        [level.value] if level else [],
+    )
+
+    def paint(grid: Grid) -> None:
+        top = draw_legend(grid, title, _keys(lines, band, level, look))
+        rows = plot_rows(grid, top)
+        y = value_axis(span, rows)
+        left = gutter(grid, y)
+        columns = grid.width - left
+        plot = Plot(grid, top, left, rows, columns, date_axis(moments, columns), y)
+        plot.left_axis()
+        plot.bottom_axis()
+        if band:
+            _draw_band(plot, moments, band)
+        if level and np.isfinite(level.value):
+            plot.rule(level.value, look.style(level.role))
+        for order, line in enumerate(lines):
+            plot.line(moments, line.values, look.style(line.role), order)
+        if len(lines) == 1 and not (band or level or look.plain):
+            plot.fill(lines[0].role)
+        if span is None:
+            plot.say("no data")
+
+    return Chart(paint, look, height)
+
+
+def _keys(lines: Sequence[Line], band: Band | None, level: Level | None, look: Look) -> list[Key]:
+    keys = [
+        Key(line_sample(look, order), line.name, look.style(line.role))
+        for order, line in enumerate(lines)
+    ]
+    if band:
+        sample = " " if look.colour else _band_glyph(look)
+        keys.append(Key(sample * 2, band.name, look.tint(band.role, BAND_STRENGTH)))
+    if level:
+        keys.append(Key(look.glyphs.dashed * 2, level.name, look.style(level.role)))
+    return [key for key in keys if key.name]
+
+
+def _band_glyph(look: Look) -> str:
+    return ":" if look.ascii else look.glyphs.shades[-1]
+
+
+def _draw_band(plot: Plot, moments: Floats, band: Band) -> None:
+    look = plot.grid.look
+    rows, columns = plot.between(moments, band.low, band.high)
+    if look.colour:
+        plot.grid.tint(rows, columns, look.tint(band.role, BAND_STRENGTH))
+    else:
+        plot.grid.put(rows, columns, _band_glyph(look), look.style(band.role))

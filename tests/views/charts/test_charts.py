@@ -1,0 +1,235 @@
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment
+from textual.app import App
+from textual.widgets import Static
+
+from btcwolf.views.charts.convergence import convergence_chart
+from btcwolf.views.charts.fan import fan_chart
+from btcwolf.views.charts.heat import heat_map
+from btcwolf.views.charts.modes import modes_chart
+from btcwolf.views.charts.pack import PackAxis, pack_chart
+from btcwolf.views.charts.timeline import Band, Level, Line, time_chart
+from btcwolf.views.look import Look
+from tests.support import random_walk
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+LOOKS = [Look(*flags) for flags in product([True, False], repeat=3)]
+MONO = Look(colour=False)
+WALK = random_walk(400)
+AXIS = PackAxis("depth", [(0, "1"), (0.5, "10"), (1, "100")])
+INTERVALS = {50: (99, 101), 80: (98, 102), 90: (97, 103), 95: (96, 104)}
+
+
+def segments(chart, width, height=None):
+    """What the chart itself yields, before Rich pads or crops it."""
+    console = Console(file=io.StringIO())
+    options = console.options.update(width=width, height=height)
+    return list(Segment.split_lines(chart.__rich_console__(console, options)))
+
+
+def drawn(chart, width, height=None):
+    return ["".join(part.text for part in line) for line in segments(chart, width, height)]
+
+
+def find(lines, text):
+    return [(row, line.index(text)) for row, line in enumerate(lines) if text in line]
+
+
+def days(count):
+    return np.datetime64("2023-01-01") + np.arange(count)
+
+
+def every_chart(values, look, text="title"):
+    values, times = np.asarray(values, float), days(len(values))
+    a, b, c = np.resize(values, 3).tolist()
+    lines = [Line(text, values), Line("back", values[::-1], "forecast")]
+    band, level = Band(text, values, values[::-1]), Level(text, a)
+    axis, pack = PackAxis(text, [(0, text), (0.5, "1"), (1, text)]), np.stack([values] * 2, axis=1)
+    rows, table = len(values) % 15, np.resize(values, (2, 3))
+    return [
+        time_chart(times, lines[:1], look, title=text),
+        time_chart(times, lines, look, title=text, band=band, level=level),
+        convergence_chart(values, values[::-1], look, title=text),
+        pack_chart(np.array([pack, pack]), pack[:3], axis, axis, look, title=text),
+        modes_chart(times, [values] * rows, [text] * rows, [text] * rows, look, title=text),
+        fan_chart(times, values, days(99)[-1], a, {50: (a, b), 95: (b, c)}, look, mark=c),
+        heat_map([text, "b"], [text, "b", "c"], table, look, title=text, selected=(0, 0)),
+    ]
+
+
+def check_fit(values, look, text, width, height):
+    for chart in every_chart(values, look, text):
+        lines = drawn(chart, width, height)
+        assert [cell_len(line) for line in lines] == [width] * height
+        assert not re.search(r"[\x00-\x1f]", "".join(lines))
+        assert "".join(lines).isascii() or not look.ascii
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.floats() | st.floats(0, 2), max_size=30),
+    st.sampled_from(LOOKS),
+    st.text("ab [/]比特币e\u0301\n\x1b🐺", max_size=30),
+    st.integers(1, 120),
+    st.integers(1, 45),
+)
+def test_any_data_fills_any_size_exactly(values, look, text, width, height):
+    check_fit(values, look, text, width, height)
+
+
+@pytest.mark.parametrize("values", [[], [5], [0] * 9, [7] * 9, [np.nan] * 9, WALK.close[:22] / 100])
+def test_awkward_data_fills_the_smallest_sizes(values):
+    for width, height in [*product([1, 2, 5, 9], [1, 2, 3, 5]), (60, 1), (1, 20), (60, 20)]:
+        check_fit(values, Look(), "比特币", width, height)
+
+
+def test_without_colour_nothing_is_coloured():
+    for chart in every_chart(WALK.close[:22] / 100, MONO):
+        styles = [part.style for line in segments(chart, 80, 24) for part in line]
+        assert not any(style.color or style.bgcolor for style in styles)
+
+
+def test_only_bands_and_heat_paint_a_background():
+    painted = [
+        any(part.style.bgcolor for line in segments(chart, 80, 24) for part in line)
+        for chart in every_chart(WALK.close[:22] / 100, Look())
+    ]
+    assert painted == [False, True, False, False, False, True, True]
+
+
+def test_titles_stay_text_and_the_height_argument_is_the_fallback():
+    chart = time_chart(WALK.times, [Line("[b]", WALK.close)], Look(), title="[/x.csv] 币", height=9)
+    console = Console(file=io.StringIO(), width=60)
+    console.print(chart)
+    lines = console.file.getvalue().splitlines()
+    assert len(lines) == 9
+    assert lines[0].startswith("[/x.csv] 币") and lines[0].endswith("[b]")
+
+
+async def test_a_chart_fills_a_textual_widget():
+    class Host(App):
+        CSS = "Static { height: 1fr; }"
+
+        def compose(self):
+            yield Static(time_chart(WALK.times, [Line("", WALK.close)], Look(), title="[/x.csv]"))
+
+    async with Host().run_test(size=(70, 30)) as pilot:
+        widget = pilot.app.query_one(Static)
+        assert widget.render_line(0).text.startswith("[/x.csv]")
+        assert "2020" in widget.render_line(29).text
+
+
+def test_threads_draw_what_one_thread_draws():
+    chart = time_chart(WALK.times, [Line("close", WALK.close)], Look())
+    widths = range(40, 72)
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda width: drawn(chart, width), widths))
+    assert together == [drawn(chart, width) for width in widths]
+
+
+def test_lines_sit_at_their_labels_and_differ_by_glyph_without_colour():
+    lines = [Line("a", np.full(9, 20.0)), Line("b", np.full(9, 10.0))]
+    rows = drawn(time_chart(days(9), lines, MONO, level=Level("", 0)), 40, 16)
+    by_label = {label.strip(): set(rest) for label, _, rest in (r.partition("┤") for r in rows)}
+    assert all("⠁" <= glyph <= "⣿" for glyph in by_label["20"])
+    assert by_label["10"] == {"•"}
+    assert by_label["0"] == {"╌", " "}
+
+
+def test_a_replay_keeps_its_axes_and_stops_at_the_iteration():
+    best, median = np.linspace(1.02, 0.99, 21), np.linspace(1.1, 1.0, 21)
+    early, late = (drawn(convergence_chart(best, median, MONO, upto=n), 60, 16) for n in (5, 20))
+    assert [row[:6] for row in early[1:]] == [row[:6] for row in late[1:]]
+    assert early[-2:] == late[-2:]
+    assert "best 1.0125" in early[0] and "best 0.9900" in late[0]
+    assert set("".join(row[25:] for row in early[1:-2])) == {" ", "╌"}
+
+
+def test_wild_errors_are_arrows_and_do_not_flatten_the_rest():
+    median = np.r_[np.inf, 900, np.linspace(1.05, 1.01, 18)]
+    rows = drawn(convergence_chart(np.full(20, 0.99), median, Look()), 60, 16)
+    assert rows[1].count("↑") == 2
+    assert find(rows, "1.04 ┤")
+
+
+def test_naive_shows_through_a_tie_and_tiny_errors_get_a_log_axis():
+    tie = drawn(convergence_chart(np.ones(9), np.linspace(1.3, 1.1, 9), Look()), 60, 16)
+    assert "╌" in "".join(tie[1:])
+    tiny = np.geomspace(1, 1e-6, 9)
+    assert find(drawn(convergence_chart(tiny, tiny * 10, Look()), 60, 20), "0.000001 ┤")
+
+
+@pytest.mark.parametrize("spot", [(0, 0), (1, 1), (0.5, 0.5), (1, 0)])
+@pytest.mark.parametrize("size", [(40, 12), (12, 1), (3, 2)])
+def test_leaders_in_one_cell_all_show(spot, size):
+    leaders = np.array([spot] * 3, float)
+    rows = drawn(pack_chart(leaders[None], leaders, AXIS, AXIS, MONO), *size)
+    body = "".join(rows[1:] if size[1] > 2 else rows)
+    assert [body.count(glyph) for glyph in "αβδ"] == [1, 1, 1]
+
+
+def test_a_wolf_stands_at_its_ticks_and_leaves_a_track():
+    history = np.array([[[0.0, 1.0]], [[0.5, 0.5]]])
+    rows = drawn(pack_chart(history, np.empty((0, 2)), AXIS, AXIS, MONO), 50, 15)
+    row, column = find(rows, "●")[-1]
+    assert rows[row].startswith(" 10 ┤") and rows[-2][column] == "┬"
+    assert find(rows, "100 ┤•")
+
+
+@pytest.mark.parametrize(("count", "size"), [(7, (78, 17)), (14, (78, 17)), (7, (200, 55))])
+def test_every_mode_has_its_label_caption_and_line(count, size):
+    labels = [f"Mode {n:02}" for n in range(count)]
+    captions = [f"{n:02}.5 days, 12.5% energy" for n in range(count)]
+    chart = modes_chart(WALK.times, [WALK.close] * count, labels, captions, Look(), title="VMD")
+    rows = drawn(chart, *size)
+    assert rows[0].startswith("VMD") and "2020" in rows[-1]
+    assert all(find(rows, caption) for caption in captions)
+    tops = [find(rows, label)[0][0] for label in labels]
+    for top, end in zip(tops, [*tops[1:], -2], strict=True):
+        assert re.search("[⠁-⣿]", "".join(rows[top:end]))
+
+
+def test_modes_that_do_not_fit_are_counted():
+    chart = modes_chart(WALK.times, [WALK.close] * 9, ["mode"] * 9, [""] * 9, Look())
+    rows = drawn(chart, 50, 5)
+    assert len(find(rows, "mode")) == 4 and rows[-1].startswith("and 5 more")
+
+
+@pytest.mark.parametrize("mark", [None, 102.5, 1e6])
+def test_the_fan_is_tall_and_labelled_in_order_whatever_came_before(mark):
+    closes = np.r_[np.linspace(5, 95, 200), np.full(20, 100.0)]
+    chart = fan_chart(days(220), closes, days(221)[-1], 100.0, INTERVALS, MONO, mark=mark)
+    rows = drawn(chart, 78, 20)
+    body = "\n".join(rows[1:-2])
+    assert re.findall(r"(\d+)\.00", body) == [str(n) for n in range(104, 95, -1)]
+    assert re.findall(r"(\d+)%", body) == ["95", "90", "80", "50", "50", "80", "90", "95"]
+    assert len(re.findall(r"(?m)^.*[█▓▒░]╌? [█▓▒░◆ ]", body)) >= 6
+    assert "9 Aug 2023" in rows[-1]
+    assert ("╌" in body) == (mark == 102.5)
+    assert ("↑↑ your price 1,000,000.00" in rows[0]) == (mark == 1e6)
+
+
+def test_heat_diverges_around_naive():
+    values = np.array([[0.9, 0.999, 1.2], [np.nan, np.inf, 1.0]])
+    chart = heat_map(["EMD", "VMD"], ["RGP", "SVR", "kNN"], values, Look(), selected=(1, 2))
+    styles = {part.text: part.style for line in segments(chart, 50) for part in line}
+    good, slight, bad = (styles[text].bgcolor.triplet for text in ("0.9000", "0.9990", "1.2000"))
+    assert good.green > slight.green > slight.red and bad.red > bad.green
+    assert styles["0.9000"].bold and not styles["0.9990"].bold and styles["1.0000"].reverse
+    plain = drawn(heat_map(["EMD", "VMD"], ["RGP", "SVR", "kNN"], values, MONO), 50)
+    assert [row.split() for row in plain[1:]] == [
+        ["RGP", "SVR", "kNN"],
+        ["EMD", "0.9000↓", "0.9990↓", "1.2000↑"],
+        ["VMD", "···", "failed", "1.0000"],
+    ]
