@@ -14,7 +14,7 @@ from btcwolf.views.charts.legend import draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, plot_rows
 from btcwolf.views.look import Look
 
-ROOMY = 5  # from this many lines each, a row has a heading and a value axis
+ROOMY = 6  # from this many lines each, a row has a heading and a value axis
 
 
 class _Row(NamedTuple):
