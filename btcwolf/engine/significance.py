@@ -64,15 +64,24 @@ def confidence_set(losses: Floats, seed: int = 0) -> Floats:
     excess = (means[:, None] - means) / deviations
 
     p = np.ones(len(means))
-    left = list(range(len(means)))
-    gaps = np.abs(noise[:, None] - noise) / deviations[:, :, None]
-    so_far = 0.0
-    while len(left) > 1:
-        among = np.ix_(left, left)
-        worst_excess = excess[among].max(axis=1)
-        so_far = max(so_far, float(np.mean(gaps[among].max(axis=(0, 1)) >= worst_excess.max())))
-        p[left.pop(int(worst_excess.argmax()))] = so_far
+    ranking = _ranking(excess)
+    widest = np.zeros(RESAMPLES)
+    # The test removes systems one by one; adding them back compares each pair only once.
+    for count, system in enumerate(ranking[1:], start=1):
+        better = ranking[:count]
+        gaps = np.abs(noise[better] - noise[system]) / deviations[system, better, None]
+        widest = np.maximum(widest, gaps.max(axis=0))
+        p[system] = np.mean(widest >= excess[system, better].max())
+    worst_first = ranking[::-1]
+    p[worst_first] = np.maximum.accumulate(p[worst_first])
     return p[column.ravel()]
+
+
+def _ranking(excess: Floats) -> list[int]:
+    """Best first, found by removing in turn the system that another beats most clearly."""
+    left = list(range(len(excess)))
+    removed = [left.pop(excess[np.ix_(left, left)].max(axis=1).argmax()) for _ in excess]
+    return removed[::-1]
 
 
 def _resampled_means(losses: Floats, seed: int) -> Floats:
@@ -101,6 +110,6 @@ def direction(actual_steps: Floats, forecast_steps: Floats) -> Direction:
     accuracy = 100 * float(np.mean(rose == called))
     if rose.std() == 0 or called.std() == 0:
         return Direction(accuracy, math.nan)
-    # Their statistic reduces to the correlation of the two signs, times n / sqrt(n - 1).
-    statistic = np.corrcoef(rose, called)[0, 1] * rows / math.sqrt(rows - 1)
+    # Their statistic reduces to the correlation of the two signs, times the root of their number.
+    statistic = np.corrcoef(rose, called)[0, 1] * math.sqrt(rows)
     return Direction(accuracy, math.erfc(statistic / math.sqrt(2)) / 2)

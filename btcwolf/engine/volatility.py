@@ -10,7 +10,7 @@ import numpy as np
 from btcwolf.engine.arrays import Flags, Floats, Times
 from btcwolf.engine.bars import Bars, Scale
 
-HALF_LIVES = (1, 5, 20)
+HALF_LIVES = (2, 7, 30)
 PRIOR_WEIGHTS = (0.15, 0.35, 0.3)  # of the recent sizes at those half-lives, until data say more
 RECENT, SEASON, LONG_RUN, MEMORY = 10, 50, 500, 1000  # half-lives too
 PRIOR_BARS = 30  # how many bars' evidence the prior is worth
@@ -26,7 +26,7 @@ def volatility(bars: Bars, next_time: np.datetime64, scale: Scale) -> Floats:
     steps = np.diff(levels, prepend=levels[0]) / unit
     sizes = _sizes(steps, _ranges(bars, scale) / unit)
     season = _season(sizes, np.append(bars.times, next_time))
-    return unit * season * _expected(sizes / season[:-1], steps)
+    return unit * season * _expected(sizes / season[:-1], steps, season)
 
 
 def _ranges(bars: Bars, scale: Scale) -> Floats:
@@ -58,8 +58,8 @@ def _season(sizes: Floats, times: Times) -> Floats:
     return season
 
 
-def _expected(sizes: Floats, steps: Floats) -> Floats:
-    """A fixed blend of past sizes, times a learnt correction."""
+def _expected(sizes: Floats, steps: Floats, season: Floats) -> Floats:
+    """A fixed blend of past sizes, times a learnt correction; both are net of the season."""
     moved = sizes > 0  # a closed market says nothing of how it will move when it opens
     long_run = _past_mean(sizes, moved, LONG_RUN)
     floor = 0.05 * long_run
@@ -68,10 +68,12 @@ def _expected(sizes: Floats, steps: Floats) -> Floats:
     trend = np.array([_past_mean(steps, moved, bars) * bars**0.5 / recent for bars in HALF_LIVES])
     blend = long_run * np.exp(sum(w * row for w, row in zip(PRIOR_WEIGHTS, heat, strict=True)))
 
-    features = np.stack([*heat, *trend, *np.abs(trend), np.ones(len(blend))], axis=1).clip(-5, 5)
-    # Close to log(size / blend), without the long lower tail that tiny steps would give it.
-    target = 2 * (np.sqrt(np.minimum(sizes / blend[:-1], 10)) - 1)
-    correction = _walk_forward(features, target, moved & (np.cumsum(moved) > WARM_UP))
+    calendar = 5 * np.log(season)  # as wide as the other features, which share its penalty
+    features = np.stack([*heat, *trend, *np.abs(trend), calendar, np.ones(len(blend))], axis=1)
+    outcome = 0.6 * sizes + 0.4 * np.abs(steps) / season[:-1]  # intervals are about the close
+    # Close to log(outcome / blend), without the long lower tail that tiny steps would give it.
+    target = 2 * (np.sqrt(np.minimum(outcome / blend[:-1], 10)) - 1)
+    correction = _walk_forward(features.clip(-5, 5), target, moved & (moved.cumsum() > WARM_UP))
     expected: Floats = blend * np.exp(correction.clip(-2, 2))
     return expected
 
@@ -100,5 +102,5 @@ def _past_mean(values: Floats, counted: Flags, half_life: float, prior_bars: flo
     kept = values[counted].tolist()
     totals = np.fromiter(accumulate(kept, lambda total, value: fade * total + value), float)
     weights = (1 - fade ** np.arange(1, len(kept) + 1)) / (1 - fade)
-    means = np.append(1.0, (totals + prior_bars) / (weights + prior_bars))
-    return means[np.append(0, np.cumsum(counted))]
+    means: Floats = np.append(1.0, (totals + prior_bars) / (weights + prior_bars))
+    return means.take(np.append(0, np.cumsum(counted)))
