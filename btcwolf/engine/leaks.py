@@ -11,7 +11,7 @@ import numpy as np
 from btcwolf.engine import futures
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.column_watch import ColumnReach, ColumnWatch
-from btcwolf.errors import InputError
+from btcwolf.errors import Cancelled, InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,6 +56,8 @@ def probe(
         dates = prices.index[: len(values)]
         try:
             output = build(pd.Series(values.copy(), dates.copy(), name=prices.name))
+        except Cancelled:
+            raise
         except Exception as error:
             message = f"The feature function failed with {type(error).__name__}: {error}"
             raise InputError(message) from error

@@ -11,7 +11,7 @@ from scipy.signal import fftconvolve
 from vmdpy import VMD
 
 from btcwolf.engine.leaks import ROW_CHOICE, probe
-from btcwolf.errors import InputError
+from btcwolf.errors import Cancelled, InputError
 from tests.support import random_walk
 
 ROWS = 400
@@ -248,3 +248,13 @@ def test_unusable_prices_get_a_clear_error(prices, message):
 def test_reports_import_without_pandas():
     code = "import sys, btcwolf.engine.leaks; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_cancelling_stops_the_probe():
+    def build(p):
+        if len(p) < ROWS:
+            raise Cancelled("Cancelled.")
+        return p
+
+    with pytest.raises(Cancelled):
+        probe(build, series())
