@@ -1,0 +1,129 @@
+"""90% intervals against GARCH(1,1)-t: `python -m benchmarks.intervals DATA_DIR`."""
+
+import argparse
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from arch import arch_model
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.bars import Bars, Scale
+from btcwolf.engine.crew import Crew
+from btcwolf.engine.intervals import coverage, interval_score, spread, volatility
+from btcwolf.engine.settings import Settings
+from btcwolf.engine.study import Study
+from btcwolf.engine.systems import System
+from btcwolf.prices.load import load
+from btcwolf.prices.source import Source
+
+ROWS, TEST_ROWS, REFIT_EVERY = 1827, 366, 30
+START = ROWS - TEST_ROWS
+PAPER_FILE, PAPER_END = "btc-usd-yahoo", "2023-03-27"
+HEADLINE = (PAPER_FILE, "eth-usd", "doge-usd", "spy", "aapl")
+EARLIER = (*HEADLINE, "wti-cl-f", "sp500-gspc", "btc-usd-hourly")
+MOST_WINDOWS = 12
+
+Bounds = tuple[Floats, Floats]  # log prices, one pair for each test bar
+
+
+class Score(NamedTuple):
+    interval: float
+    covered: float
+
+
+def score(bars: Bars, bounds: Bounds) -> Score:
+    actual = np.log(bars.close[START:])
+    return Score(100 * interval_score(actual, *bounds), coverage(actual, *bounds))
+
+
+def garch(bars: Bars) -> Bounds:
+    levels = np.log(bars.close)
+    model = arch_model(100 * np.diff(levels), mean="zero", dist="t", rescale=False)
+    widths = []
+    for known in range(START - 1, ROWS - 1, REFIT_EVERY):
+        fit = model.fit(last_obs=known, disp="off", show_warning=False)
+        variance = fit.forecast(start=known - 1).variance.to_numpy()[:REFIT_EVERY, 0]
+        widths.append(np.sqrt(variance) * model.distribution.ppf(0.95, [fit.params["nu"]]) / 100)
+    half = np.concatenate(widths)[:TEST_ROWS]
+    return levels[START - 1 : -1] - half, levels[START - 1 : -1] + half
+
+
+def around_naive(bars: Bars) -> Bounds:
+    levels = np.log(bars.close[:-1])
+    sigma = volatility(bars[:-1], bars.times[-1], Scale.LOG)
+    return spread(levels, np.append(levels[0], levels), sigma, START).bounds(90)
+
+
+def from_closes(bars: Bars) -> Bounds:
+    return around_naive(Bars.of_closes(bars.times, bars.close))
+
+
+def backtest(bars: Bars) -> Bounds:
+    study = Study(bars, bars.times[-1] + np.timedelta64(1, "D"), Settings())
+    result = study.run(System("vmd", "rgp"), Crew())
+    return np.log(result.lo90), np.log(result.hi90)
+
+
+def read(folder: Path, name: str) -> Bars:
+    end = PAPER_END if name == PAPER_FILE else None
+    return load(Source(data=str(folder / f"{name}.csv"), end=end)).bars
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    print()
+    row(*names)
+    row("---", *["--:"] * (len(names) - 1))
+
+
+def latest(folder: Path) -> None:
+    header(
+        "File", "Ends", "GARCH-t", "VMD + RGP", "Covered", "Ratio", "Naive centre", "Closes only"
+    )
+    ratios = []
+    for name in HEADLINE:
+        bars = read(folder, name)[-ROWS:]
+        rival, *ours = (
+            score(bars, way(bars)) for way in (garch, backtest, around_naive, from_closes)
+        )
+        ratios.append([one.interval / rival.interval for one in ours])
+        figures = f"{rival.interval:.2f}", f"{ours[0].interval:.2f}", f"{ours[0].covered:.1f}%"
+        last = bars.times[-1].astype("datetime64[D]")
+        row(name, last, *figures, *(f"{ratio:.3f}" for ratio in ratios[-1]))
+    row(
+        "Mean of the last four", *[""] * 4, *(f"{mean:.3f}" for mean in np.mean(ratios[1:], axis=0))
+    )
+
+
+def earlier(folder: Path) -> None:
+    header("File", "Windows", "Covered", "Mean ratio", "Worst ratio", "Closes only")
+    for name in EARLIER:
+        bars = read(folder, name)
+        stride = max(TEST_ROWS, (len(bars) - ROWS) // MOST_WINDOWS)
+        windows = [bars[end - ROWS : end] for end in range(len(bars) - stride, ROWS - 1, -stride)]
+        scores = np.array(
+            [
+                [score(window, way(window)) for way in (garch, around_naive, from_closes)]
+                for window in windows
+                if window.close.min() > 0
+            ]
+        )
+        ratios, plain = (scores[:, way, 0] / scores[:, 0, 0] for way in (1, 2))
+        figures = (f"{figure:.3f}" for figure in (ratios.mean(), ratios.max(), plain.mean()))
+        row(name, len(scores), f"{scores[:, 1, 1].mean():.1f}%", *figures)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help=f"holds {', '.join(EARLIER)}, each as .csv")
+    folder = parser.parse_args().folder
+    latest(folder)
+    earlier(folder)
+
+
+if __name__ == "__main__":
+    main()
