@@ -19,9 +19,10 @@ _FEW_CLASHES = 5
 
 @dataclass(frozen=True)
 class Rows:
-    """Prices as a source has them: in any order, with gaps (NaN, NaT) and repeats.
+    """Prices as a source has them: in any order, with gaps (NaN) and repeats.
 
     `now` is the present on the rows' own clock, or None if every bar is known to be finished.
+    `undated` counts prices that were already left out for lack of a date.
     """
 
     name: str
@@ -29,11 +30,11 @@ class Rows:
     column: str = "Close"
     notes: tuple[str, ...] = ()
     now: np.datetime64 | None = None
+    undated: int = 0
 
 
 def clean(rows: Rows, span: Span) -> PriceSeries:
-    undated = np.isnat(rows.bars.times)
-    bars = _oldest_first(rows.bars[~undated])
+    bars = _oldest_first(rows.bars)
     priced = np.isfinite(bars.close) & (bars.close != 0)
     if not priced.any():
         raise InputError(f"{rows.name} has no prices in {rows.column}.", "data")
@@ -47,26 +48,23 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
     repeated = np.zeros(len(bars), dtype=bool)
     repeated[np.flatnonzero(priced)[:-1]] = np.diff(bars.times[priced]) == np.timedelta64(0)
     unfinished = priced & ~repeated & _unfinished(bars.times, priced, rows.now)
-    reasons = {
-        "{} without a date": ("row", undated),
-        "{} without a close": ("row", inside & ~np.isfinite(bars.close)),
-        "{} with a close of zero": ("row", inside & (bars.close == 0)),
-        "{} with a repeated date, keeping the latest": ("row", inside & repeated),
-        "{}": ("unfinished bar", inside & unfinished),
-    }
-    counts = {text: (int(flags.sum()), noun) for text, (noun, flags) in reasons.items()}
-    bars = bars[inside & priced & ~repeated & ~unfinished]
-    if not len(bars):
+    kept = bars[inside & priced & ~repeated & ~unfinished]
+    if not len(kept):
         raise InputError(f"{rows.name} has no finished bar in these dates yet.", "start")
-    notes = [
-        f"Left out {text.format(counted(*count))}." for text, count in counts.items() if count[0]
+    left_out = [
+        (rows.undated, "row", " without a date"),
+        ((inside & ~np.isfinite(bars.close)).sum(), "row", " without a close"),
+        ((inside & (bars.close == 0)).sum(), "row", " with a close of zero"),
+        ((inside & repeated).sum(), "row", " with a repeated date, keeping the latest"),
+        ((inside & unfinished).sum(), "unfinished bar", ""),
     ]
+    notes = [f"Left out {counted(count, noun)}{why}." for count, noun, why in left_out if count]
     return PriceSeries(
         rows.name,
-        _with_sound_ranges(bars),
+        _with_sound_ranges(kept),
         rows.column,
-        sum(count for count, _ in counts.values()),
-        (*rows.notes, *notes, *_remarks(bars, rows.now)),
+        int(sum(count for count, *_ in left_out)),
+        (*rows.notes, *notes, *_remarks(kept, rows.now)),
     )
 
 

@@ -27,11 +27,11 @@ def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
     if len(frame) and np.isnan(close).all() and np.isnan(adjusted).all() and frame is prices:
         columns = listed([str(label) for label in frame.columns])
         raise InputError(f"The frame needs prices in a Close column. It has: {columns}.", "data")
-    bars, column, notes = Bars(stamps.times, close, high, low), "Close", stamps.notes
-    if not np.isnan(adjusted).all():
-        bars, column, note = choose_close(bars, adjusted, ("Close", "Adj Close"))
-        notes += (note,)
-    return clean(Rows(name, bars, column, notes, stamps.now), Span())
+    dated = ~np.isnat(stamps.times)
+    bars = Bars(stamps.times, close, high, low)[dated]
+    bars, column, notes = choose_close(bars, adjusted[dated], ("Close", "Adj Close"))
+    rows = Rows(name, bars, column, (*stamps.notes, *notes), stamps.now, int((~dated).sum()))
+    return clean(rows, Span())
 
 
 def _stamps(index: pd.Index) -> Stamps:

@@ -15,24 +15,24 @@ def adjust(bars: Bars, adjusted: Floats) -> Bars:
         return Bars(bars.times, adjusted, bars.high * factor, bars.low * factor)
 
 
-def choose_close(bars: Bars, adjusted: Floats, names: tuple[str, str]) -> tuple[Bars, str, str]:
-    """The bars to use, their column out of `names` (plain, adjusted), and a note saying why."""
-    plain_name, adjusted_name = names
+def choose_close(
+    bars: Bars, adjusted: Floats, names: tuple[str, str]
+) -> tuple[Bars, str, tuple[str, ...]]:
+    """The bars to use, their column out of `names` (plain, adjusted), and notes saying why."""
+    plain, other = names
+    if np.isnan(adjusted).all() or np.array_equal(bars.close, adjusted, equal_nan=True):
+        return bars, plain, ()
     if np.isnan(bars.close).all():
-        return (
-            adjust(bars, adjusted),
-            adjusted_name,
-            f"Used {adjusted_name}: {plain_name} is empty.",
-        )
+        return adjust(bars, adjusted), other, (f"Used {other}: {plain} is empty.",)
     split = _first_split(bars, adjusted)
     if split is None:
-        return bars, plain_name, f"Used {plain_name}, not {adjusted_name}: it shows no split."
-    note = f"Used {adjusted_name}: {plain_name} jumps on {split}, as at a split."
-    return adjust(bars, adjusted), adjusted_name, note
+        return bars, plain, (f"Used {plain}, not {other}: it shows no split.",)
+    note = f"Used {other}: {plain} jumps on {split}, as at a split."
+    return adjust(bars, adjusted), other, (note,)
 
 
 def _first_split(bars: Bars, adjusted: Floats) -> np.datetime64 | None:
-    rows = np.flatnonzero((bars.close > 0) & (adjusted > 0) & ~np.isnat(bars.times))
+    rows = np.flatnonzero((bars.close > 0) & (adjusted > 0))
     rows = rows[np.argsort(bars.times[rows], kind="stable")]
     plain, smooth = np.diff(np.log(bars.close[rows])), np.diff(np.log(adjusted[rows]))
     splits = rows[1:][(np.abs(plain - smooth) > _SMALLEST_SPLIT) & (np.abs(plain) > np.abs(smooth))]

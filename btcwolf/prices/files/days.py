@@ -1,0 +1,100 @@
+"""Written dates. The order of day, month and year is decided once for a column."""
+
+import re
+from datetime import date
+
+import numpy as np
+
+from btcwolf.engine.arrays import Ints, Times
+from btcwolf.prices import clock
+from btcwolf.prices.files.words import month_of
+
+_ORDERS = ("dmy", "mdy", "ymd")
+_NO_DAY = np.iinfo(np.int64).min  # NaT
+_EPOCH = date(1970, 1, 1).toordinal()
+_COMPACT = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(?:\.0)?|(\d\d)(\d\d)((?:19|20)\d\d)")
+_BARE_MONTH = re.compile(r"\d{4}[-/M年]\d\d?月?|\d\d?[-/]\d{4}")
+_YEAR_FIRST = re.compile(r"\d{4}\D")
+
+
+def is_day(text: str) -> bool:
+    fields = _fields(text)
+    return any(_place(fields, order, 2000) != _NO_DAY for order in _ORDERS)
+
+
+def readings(texts: list[str]) -> list[Times]:
+    """The best readings of distinct dates, NaT where there is none. Several mean it is ambiguous.
+
+    A reading must fit the most dates. Ties go to the one with clearly more even steps, then to
+    the one that is in order.
+    """
+    year = clock.now().item().year
+    fields = [_fields(text) for text in texts]
+    found = [
+        np.array([_place(f, order, year) for f in fields], "datetime64[D]") for order in _ORDERS
+    ]
+    year_first = np.array([bool(_YEAR_FIRST.match(text)) for text in texts], dtype=bool)
+    if year_first.any() and any(f is not None and not f[0] for f in fields):
+        # A spreadsheet of the other convention swaps the dates it can, and leaves the rest as text.
+        swapped = np.array([_place(f, "ydm", year) for f in fields], "datetime64[D]")
+        found += [np.where(year_first, swapped, days) for days in found[:2]]
+
+    fewest = min(np.isnat(days).sum() for days in found)
+    best = list({d.tobytes(): d for d in found if np.isnat(d).sum() == fewest}.values())
+    if len(best) > 1:
+        best = [days for days in best if np.median(_gaps(days)) < 360] or best
+        unevenness = [_gaps(days).mean() / np.median(_gaps(days)) for days in best]
+        best = [days for days, u in zip(best, unevenness, strict=True) if u < 2 * min(unevenness)]
+        best = list(filter(_in_order, best)) or best
+    return best
+
+
+def _gaps(days: Times) -> Ints:
+    gaps = np.diff(np.unique(days[~np.isnat(days)])).astype(np.int64)
+    return gaps if len(gaps) else np.ones(1, dtype=np.int64)
+
+
+def _in_order(days: Times) -> bool:
+    gaps = np.diff(days[~np.isnat(days)]).astype(np.int64)
+    return bool((gaps >= 0).all() or (gaps <= 0).all())
+
+
+def _fields(text: str) -> tuple[str, list[str]] | None:
+    """Three numbers, and their order where the text itself settles it."""
+    text = text.strip(" ,T_-@'=\"")
+    if len(text) > 48 or re.search(r"[;|\t]", text):
+        return None
+    if compact := _COMPACT.fullmatch(text):
+        return "ymd" if compact[1] else "", [part for part in compact.groups() if part]
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) == 3:
+        return "ymd" if len(numbers[0]) == 4 else "", numbers
+    # A weekday comes first and may look like a month: "mar." is also Tuesday.
+    months = [month for word in re.findall(r"[^\W\d_]+", text) if (month := month_of(word))]
+    if months and len(numbers) == 2:
+        order = "ymd" if len(numbers[0]) == 4 else "" if text[0].isdigit() else "dmy"
+        return order or "named", [numbers[0], str(months[-1]), numbers[1]]
+    if months and len(numbers) == 1 and len(numbers[0]) == 4:
+        return "ymd", [numbers[0], str(months[-1]), "1"]
+    if _BARE_MONTH.fullmatch(text):
+        return "ymd", [*sorted(numbers, key=len, reverse=True), "1"]
+    return None
+
+
+def _place(fields: tuple[str, list[str]] | None, order: str, this_year: int) -> int:
+    """Days since 1970. A two-digit year is never more than a year ahead."""
+    if fields is None:
+        return _NO_DAY
+    own_order, numbers = fields
+    if own_order == "named":
+        order = "ymd" if order == "ymd" else "dmy"
+    elif own_order and order != "ydm":
+        order = own_order
+    year, month, day = (numbers[order.index(letter)] for letter in "ymd")
+    if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
+        return _NO_DAY
+    full_year = int(year) if len(year) == 4 else this_year + 1 - (this_year + 1 - int(year)) % 100
+    try:
+        return date(full_year, int(month), int(day)).toordinal() - _EPOCH
+    except ValueError:
+        return _NO_DAY

@@ -1,0 +1,150 @@
+"""A file's bytes as rows of text, whether it is delimited text or a workbook."""
+
+import csv
+import io
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from charset_normalizer import from_bytes
+
+from btcwolf.prices.files.cells import Unreadable
+from btcwolf.prices.files.dates import Kind, kind_of
+from btcwolf.prices.files.numbers import is_number
+
+MOST_BYTES = 500_000_000
+MOST_ROWS = 5_000_000
+HEAD_ROWS = 200
+Row: TypeAlias = list[str]
+
+_DELIMITERS = "\t;|, "  # a comma or a space may also stand inside dates and numbers
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "cp950", "cp932", "cp949"),
+]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` starts afresh at each call, and gives one row for each line."""
+
+    rows: Callable[[], Iterator[Row]]
+    delimiter: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def head(self, count: int = HEAD_ROWS) -> list[Row]:
+        return [[cell.strip() for cell in row] for row in islice(self.rows(), count)]
+
+
+def open_table(path: str) -> Table:
+    data = _read(path)
+    if data.startswith(_WORKBOOKS):
+        from btcwolf.prices.files.workbook import sheets
+
+        return max(sheets(data), key=_priced_rows, default=Table(lambda: iter(())))
+    check_rows(max(data.count(b"\n"), data.count(b"\r")))
+    encoding = _encoding(data)
+    return max((_delimited(data, encoding, mark) for mark in _DELIMITERS), key=_fit)
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Unreadable(f"is over the limit of {MOST_BYTES // 10**6} MB. Save a part of it.")
+
+
+def check_rows(rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise Unreadable(f"is over the limit of {MOST_ROWS:,} rows. Save a part of it.")
+
+
+def _read(path: str) -> bytes:
+    try:
+        if path == "-":
+            if sys.stdin is None or sys.stdin.isatty():
+                raise Unreadable("has nothing piped into it.")
+            return _read_within_limit(sys.stdin.buffer)
+        file = Path(path).expanduser()
+        check_size(file.stat().st_size)
+        with file.open("rb") as stream:
+            return _read_within_limit(stream)
+    except FileNotFoundError:
+        raise Unreadable("does not exist.") from None
+    except IsADirectoryError:
+        raise Unreadable("is a folder, not a file.") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Unreadable(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def _read_within_limit(stream: BinaryIO) -> bytes:
+    data = stream.read(MOST_BYTES + 1)
+    check_size(len(data))
+    return data
+
+
+def _encoding(data: bytes) -> str:
+    """The encoding of text that may hold a table; anything else is refused by its kind."""
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    start = data[:4096].decode(match.encoding, "ignore") if match else "\0"
+    if match is None or "\0" in start or start.startswith("%PDF"):
+        raise Unreadable("is not text or a workbook. Unpack it, or save it as CSV or xlsx.")
+    start = start.lstrip("\ufeff \t\r\n").lower()
+    if not start and len(data) < 4096:
+        raise Unreadable("is empty.")
+    if start.startswith(("<!", "<html", "<?xml", "<table", "<head", "<body", "<div", "<meta")):
+        raise Unreadable("is a web page (HTML or XML), not a table. Download the CSV file itself.")
+    if start.startswith(('{"', "{\n", "{\r", "[{", "[[", "[\n", "[\r")):
+        raise Unreadable("is JSON, not a table. Save the prices as CSV or xlsx.")
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _delimited(data: bytes, encoding: str, delimiter: str) -> Table:
+    def rows() -> Iterator[Row]:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace", newline="")
+        reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+        line = 0
+        try:
+            for row in reader:
+                line += 1
+                if reader.line_num > line and _swallowed_rows(row, delimiter):
+                    raise Unreadable(f"has a quotation mark on line {line:,} that is not closed.")
+                # A spreadsheet that took each line for one cell saves it in quotes.
+                yield _cells(row[0], delimiter) if len(row) == 1 else row
+                while line < reader.line_num:
+                    line += 1
+                    yield []
+        except csv.Error as error:
+            raise Unreadable(f"is not a table at line {line + 1:,}: {error}.") from None
+
+    return Table(rows, delimiter)
+
+
+def _cells(line: str, delimiter: str) -> Row:
+    return next(csv.reader([" ".join(line.splitlines())], delimiter=delimiter), [])
+
+
+def _swallowed_rows(row: Row, delimiter: str) -> bool:
+    inner = (line for cell in row for line in cell.splitlines()[1:])
+    return any(_is_priced(_cells(line, delimiter)) for line in inner)
+
+
+def _is_priced(row: Row) -> bool:
+    """Whether it has a date, and something else that is a number or is left blank."""
+    kinds = [kind_of(cell) for cell in row[:30]]
+    numbers = sum(is_number(cell) or not cell for cell in row[:30])
+    return numbers >= 1 if Kind.WRITTEN in kinds else any(kinds) and numbers >= 2
+
+
+def _priced_rows(table: Table) -> int:
+    return sum(map(_is_priced, table.head()))
+
+
+def _fit(table: Table) -> tuple[int, int]:
+    """The right delimiter sets dates and prices apart; failing that, it splits the most rows."""
+    try:
+        return _priced_rows(table), sum(len(row) > 1 for row in table.head())
+    except Unreadable:
+        return HEAD_ROWS, HEAD_ROWS
