@@ -1,0 +1,39 @@
+"""The commands. Modules here import heavy libraries inside functions, to keep --help quick."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from io import TextIOWrapper
+from threading import Event as Flag
+from typing import NoReturn
+
+interrupted = Flag()
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine brings its own threads
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    signal.signal(signal.SIGINT, _interrupt)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a file's name may be beyond the locale
+    code: object = 0
+    try:
+        from btcwolf.cli.app import app
+
+        app(prog_name="btcwolf")
+    except SystemExit as stop:
+        code = stop.code
+    except KeyboardInterrupt:
+        code = 130
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # Everything is saved by now. A normal exit would wait for a thread that is still compiling.
+    os._exit(code if isinstance(code, int) else int(code is not None))
+
+
+def _interrupt(*_: object) -> None:
+    interrupted.set()  # libraries may swallow the exception, or turn it into another
+    raise KeyboardInterrupt

@@ -8,12 +8,13 @@ from btcwolf.engine.arrays import Floats
 from btcwolf.engine.crew import Crew
 from btcwolf.engine.features import Design, whole_batch
 from btcwolf.engine.gwo import MOVES, Snapshot, hunt
-from btcwolf.engine.models import Predictor, preparer, space_of
+from btcwolf.engine.models import FOLDS, Predictor, preparer, space_of
 from btcwolf.engine.models.space import Params, params_at
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.split import Split
 
 REFIT = 30  # bars between refits
+DRIFT_EVIDENCE = 3.0  # standard errors
 OUTLIER = 8.0  # standard deviations at which a step feature is capped
 
 
@@ -25,38 +26,52 @@ def fit(design: Design, model: str, settings: Settings, bar: int, count: int) ->
     mean, spread = x.mean(axis=0), x.std(axis=0)
     spread[spread <= 1e-9 * spread.max()] = np.inf  # a constant column says nothing
     cap = np.inf if design.levels else OUTLIER
-    # Steps stay centred on zero: the smoothest model is then the naive forecast.
-    centre = y.mean() if design.levels else 0.0
-    unit = y.std() or 1.0
+    centre, unit = y.mean(), y.std() or 1.0
+    offset = centre if design.levels else _evident_drift(y)
 
     def standard(rows: Floats) -> Floats:
         return np.asarray(((rows - mean) / spread).clip(-cap, cap))
 
     query = standard(whole_batch(design.x, row, count))
     predict = preparer(model)(standard(x), (y - centre) / unit, query, settings.seed)
-    return lambda params: predict(params) * unit + centre
+    return lambda params: predict(params) * unit + offset
+
+
+def _evident_drift(steps: Floats) -> float:
+    """The mean step, as far as it stands out from chance.
+
+    Most prices' mean step is noise; without it the smoothest model is the naive forecast.
+    """
+    mean, doubt = float(steps.mean()), DRIFT_EVIDENCE**2 * float(steps.var()) / len(steps)
+    return mean - doubt / mean if mean * mean > doubt else 0.0
 
 
 class Tuner:
     """Scores hyperparameters on the validation bars, each distinct candidate once."""
 
     def __init__(self, design: Design, model: str, split: Split, settings: Settings) -> None:
-        held = slice(split.validation - design.first, split.test - design.first)
+        size = split.test - split.validation
+        folds = range(split.test - FOLDS.get(model, 1) * size, split.test, size)
+        held = slice(folds.start - design.first, split.test - design.first)
         self._settings = settings
-        self._space = space_of(model, settings.protocol)
+        self.space = space_of(model, settings.protocol)
         self._target = design.y[held]
         self._naive_error = float(np.linalg.norm(design.naive[held] - self._target)) or 1.0
         self._ratios: dict[tuple[object, ...], float] = {}
-        self.predict = fit(design, model, settings, split.validation, len(self._target))
+        self._folds = [fit(design, model, settings, bar, size) for bar in folds]
+
+    def validation(self, params: Params) -> Floats:
+        """Predicted targets for the validation bars, which every model's last fold covers."""
+        return self._folds[-1](params)
 
     def params(self, position: Floats) -> Params:
-        return params_at(self._space, position.tolist())
+        return params_at(self.space, position.tolist())
 
     def search(self, crew: Crew) -> Iterator[Snapshot]:
         settings = self._settings
         return hunt(
             lambda pack: self._score(pack, crew),
-            len(self._space),
+            len(self.space),
             wolves=settings.wolves,
             iterations=settings.iterations,
             seed=settings.seed,
@@ -71,7 +86,8 @@ class Tuner:
         return np.array([self._ratios[key] for key in keys])
 
     def _ratio(self, params: Params) -> float:
-        return float(np.linalg.norm(self.predict(params) - self._target)) / self._naive_error
+        predicted = np.concatenate([fold(params) for fold in self._folds])
+        return float(np.linalg.norm(predicted - self._target)) / self._naive_error
 
 
 def walk_forward(

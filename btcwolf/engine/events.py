@@ -11,6 +11,11 @@ Stage = Literal["decomposing", "hunting", "testing"]
 
 
 @dataclass(frozen=True)
+class Started:
+    """Comes before a run's other events."""
+
+
+@dataclass(frozen=True)
 class Compiling:
     """Kernels are being compiled, which happens once after installing."""
 
@@ -42,4 +47,4 @@ class Failed:
     message: str
 
 
-Event = Compiling | Progressed | PackMoved | Finished | Failed
+Event = Started | Compiling | Progressed | PackMoved | Finished | Failed

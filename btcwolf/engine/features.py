@@ -68,7 +68,11 @@ def known_at(
     crew: Crew,
     on_progress: OnProgress = lambda done: None,
 ) -> Floats:
-    """The features that the protocol reads at each bar from `first`: (bars, features)."""
+    """The features that the protocol reads at each bar from `first`: (bars, features).
+
+    They are the last steps of each component and of their sum, and the value of each component
+    but the trend.
+    """
     if settings.protocol == "same-day":
         modes = series[None] if decomp == CONTROL else hindsight(series, decomp, settings)
         return modes.T[first:]
@@ -80,7 +84,9 @@ def known_at(
     else:
         modes = hindsight(series, decomp, settings)
         ends = sliding_window_view(modes, STEPS + 1, axis=1).swapaxes(0, 1)[first - STEPS :]
-    return np.diff(ends).reshape(len(ends), -1)
+    steps = np.diff(ends)
+    # Trees and neighbours cannot add up the modes' steps, nor tell a phase from steps alone.
+    return np.hstack([steps.reshape(len(ends), -1), steps.sum(axis=1), ends[:, 1:, -1]])
 
 
 def feature_names(decomp: str, settings: Settings) -> list[str]:
@@ -88,8 +94,10 @@ def feature_names(decomp: str, settings: Settings) -> list[str]:
     if settings.protocol == "same-day":
         return ["price"] if decomp == CONTROL else components
     if decomp == CONTROL:
-        return [f"step_lag{lag}" for lag in reversed(range(STEPS * len(components)))]
-    return [f"{name}_lag{lag}" for name in components for lag in reversed(range(STEPS))]
+        return [f"price_step{lag}" for lag in reversed(range(STEPS * len(components)))]
+    lags = range(STEPS - 1, -1, -1)
+    steps = [f"{name}_step{lag}" for name in [*components, "price"] for lag in lags]
+    return [*steps, *(f"{name}_value" for name in components[1:])]
 
 
 def hindsight(series: Floats, decomp: str, settings: Settings) -> Floats:

@@ -29,7 +29,7 @@ class Modes:
 
 
 def find_modes(
-    close: Floats, decomp: str, settings: Settings, *, causal: bool, crew: Crew | None = None
+    close: Floats, decomp: str, settings: Settings, crew: Crew, *, causal: bool
 ) -> Modes:
     """With hindsight, or with `causal` each bar's values as they were knowable on that bar."""
     needed = settings.window + 1 if causal else MIN_ROWS
@@ -39,7 +39,7 @@ def find_modes(
     if np.ptp(close) == 0:
         raise InputError("The prices are constant, so there is nothing to decompose.", "data")
     if causal:
-        rows = rolling(close, decomp, settings, crew or Crew())[:, :, -1].T
+        rows = rolling(close, decomp, settings, crew)[:, :, -1].T
     else:
         rows = hindsight(close, decomp, settings)
     power = to_spectrum(rows)[:, 1:] ** 2

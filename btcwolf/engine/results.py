@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.models.space import Params, Space
 from btcwolf.engine.systems import System
 
 
@@ -19,6 +19,7 @@ class SystemResult:
     lo90: Floats
     hi90: Floats
     next_forecast: float  # for the bar after the last
+    space: Space  # what the axes of the hunt's unit cube mean
     hunt: tuple[Snapshot, ...]  # fitness is validation RMSE as a multiple of naive's
     seconds: float
 

@@ -82,8 +82,13 @@ class Scoreboard:
         """In the order of `results`."""
         tests = [self.compare(result.forecast, self.previous) for result in self.results]
         adjusted = holm(np.array([test.p for test in tests]), self.tried)
-        figures = zip(self.results, tests, adjusted.tolist(), self._confidence.tolist(), strict=False)
+        figures = zip(
+            self.results, tests, adjusted.tolist(), self._confidence.tolist(), strict=False
+        )
         return tuple(self._standing(*row) for row in figures)
+
+    def ratio(self, errors: Errors) -> float:
+        return errors.rmse / self.naive.rmse if self.naive.rmse else math.nan
 
     def compare(self, forecast: Floats, rival: Floats) -> Test:
         """Diebold-Mariano on squared error: negative where `forecast` is the better."""
@@ -103,7 +108,7 @@ class Scoreboard:
         return Standing(
             result=result,
             errors=errors,
-            rmse_ratio=errors.rmse / self.naive.rmse if self.naive.rmse else math.nan,
+            rmse_ratio=self.ratio(errors),
             dm_p=test.p,
             holm_p=holm_p,
             beats_naive=bool(test.statistic < 0 and holm_p < SIGNIFICANCE),
@@ -111,7 +116,9 @@ class Scoreboard:
             direction=signs.accuracy,
             direction_p=signs.p,
             strategy_return=long_or_flat(previous, actual, previous + moves, self.fee / 100),
-            coverage90=coverage(actual, result.lo90, result.hi90) if _has_band(result) else math.nan,
+            coverage90=coverage(actual, result.lo90, result.hi90)
+            if _has_band(result)
+            else math.nan,
             interval_score=self._interval_score(result),
         )
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from btcwolf.engine.bars import Bars
+from btcwolf.engine.models import FOLDS
 from btcwolf.engine.settings import DEFAULT_TEST_SIZE, Settings
 from btcwolf.errors import InputError
 
@@ -18,7 +19,7 @@ VALIDATION_SHARE = 0.2
 
 @dataclass(frozen=True)
 class Split:
-    """Indices of the bars forecast: the search fits from `first` and scores from `validation`."""
+    """Indices of the bars forecast: the earliest learnt from, validated on, and tested on."""
 
     first: int
     validation: int
@@ -26,9 +27,9 @@ class Split:
 
     @classmethod
     def before(cls, test: int, settings: Settings) -> "Split":
-        held = math.ceil(VALIDATION_SHARE * (test - settings.window))
-        validation = test - min(held, settings.train_rows // 3)
-        return cls(max(settings.window, validation - settings.train_rows), validation, test)
+        held = min(math.ceil(VALIDATION_SHARE * (test - settings.window)), settings.train_rows // 3)
+        first = test - max(FOLDS.values()) * held - settings.train_rows
+        return cls(max(settings.window, first), test - held, test)
 
 
 def first_test_bar(bars: Bars, settings: Settings) -> int:

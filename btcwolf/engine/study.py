@@ -55,7 +55,7 @@ class Study:
         params = tuner.params(hunt[-1].leaders[0])
         testing = _progress(system, "testing", crew)
         tested = walk_forward(rows, system.model, params, split.test, settings, crew, testing)
-        steps = np.concatenate([tuner.predict(params), tested])
+        steps = np.concatenate([tuner.validation(params), tested])
         prices = rows.scale.price(rows.base[-len(steps) :] + steps)
         if not np.isfinite(prices).all():
             raise ArithmeticError(f"no finite forecast with {params}")
@@ -71,6 +71,7 @@ class Study:
             lo90=lo90,
             hi90=hi90,
             next_forecast=math.nan if settings.look_ahead else float(prices[-1]),
+            space=tuner.space,
             hunt=tuple(hunt),
             seconds=time.perf_counter() - began,
         )

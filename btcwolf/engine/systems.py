@@ -25,6 +25,14 @@ def choose_systems(decomp: str = "vmd", model: str = "rgp") -> tuple[System, ...
     return tuple(System(d, m) for d in decomps for m in _names(model, MODELS, "model"))
 
 
+def choose_decomposition(name: str) -> str:
+    if name.strip().lower() not in DECOMPOSITIONS:
+        raise InputError(
+            f"--decomp takes one of {', '.join(DECOMPOSITIONS)}, not {name!r}.", "decomp"
+        )
+    return name.strip().lower()
+
+
 def _names(text: str, known: Iterable[str], field: str, also: tuple[str, ...] = ()) -> list[str]:
     choices = [*known, *also]
     names: list[str] = []

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LIVE_TICKER = "BTC-USD"
+
 
 @dataclass(frozen=True)
 class Source:

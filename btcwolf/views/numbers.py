@@ -12,6 +12,11 @@ def price(value: float | None) -> str:
     return _written(value, _price)
 
 
+def error(value: float | None) -> str:
+    """A price error, which needs fewer digits than a price: 815.53, 8.91, 0.0123, 4.2e-07."""
+    return _written(value, lambda size: f"{size:,.2f}" if size >= 1 else f"{size:#.3g}")
+
+
 def ratio(value: float | None) -> str:
     """A multiple of the naive error: 1.0012."""
     return _written(value, _ratio)

@@ -43,23 +43,19 @@ def _extract(components: Floats, extrema: Ints, work: Floats) -> None:
 @inner
 def _sift(x: Floats, extrema: Ints, work: Floats) -> int:
     """Subtract the envelopes' mean until x is a mode. Gives its extrema, or -1 for a trend."""
-    where, value, mean = work[0], work[1], work[2]
+    value, mean = work[1], work[2]
     count = _find_extrema(x, extrema)
     for _ in range(MAX_SIFTS):
         if count < 3:
             return -1
-        for i in range(count):
-            where[MIRRORED + i], value[MIRRORED + i] = extrema[i], x[extrema[i]]
-        last = MIRRORED + count - 1
-        low = _mirror(where, value, np.int64(MIRRORED), count, 0.0, x[0])
-        high = _mirror(where, value, last, -count, len(x) - 1.0, x[-1])
         mean[:] = 0.0
-        _add_half_envelope(work, low, (high - low) // 2 + 1, len(x))
-        _add_half_envelope(work, low + 1, (high - low + 1) // 2, len(x))
-        peak = value[MIRRORED] > value[MIRRORED + 1]
         straddles = True
-        for i in range(low, high + 1):
-            straddles &= (value[i] >= 0) if ((i - MIRRORED) % 2 == 0) == peak else (value[i] <= 0)
+        for kind in range(2):
+            knots = _place_knots(x, extrema[:count], kind, work)
+            _add_half_spline(work, knots, len(x))
+            upper = x[extrema[kind]] > x[extrema[1 - kind]]
+            for i in range(knots):
+                straddles &= value[i] >= 0 if upper else value[i] <= 0
         span, energy, change, relative, crossings = _span(x), 0.0, 0.0, 0.0, 0
         for t in range(len(x)):
             energy += x[t] * x[t]
@@ -99,42 +95,54 @@ def _find_extrema(x: Floats, extrema: Ints) -> int:
 
 
 @inner
-def _mirror(
-    where: Floats, value: Floats, near: int, inwards: int, end: float, end_value: float
-) -> int:
-    """Add knots beyond the extremum `near`, which `inwards` more or fewer indices follow.
-
-    Returns the index of the outermost knot.
+def _mirror(x: Floats, extrema: Ints, end: int) -> tuple[int, int, int, bool]:
+    """How to continue past an end: the axis, which extrema to mirror (from, to; counted from
+    that end), and whether the end is itself an extremum.
     """
-    step, count = (1, inwards) if inwards > 0 else (-1, -inwards)
-    axis, source, knot, wanted = end, near, near, min(MIRRORED, count)
-    if (end_value - value[near + step]) * (value[near] - value[near + step]) <= 0:
-        knot -= step  # the end itself is an extremum
-        where[knot], value[knot] = end, end_value
-        wanted = MIRRORED - 1
-    else:
-        beyond = min(MIRRORED, count - 1)
-        if (2 * where[near] - where[near + step * (beyond - 1)] - end) * step <= 0:
-            axis, source, wanted = where[near], near + step, beyond
-    for _ in range(wanted):
-        knot -= step
-        where[knot], value[knot] = 2 * axis - where[source], value[source]
-        source += step
-    return knot
+    near, step = (0, 1) if end == 0 else (len(extrema) - 1, -1)
+    first, second = extrema[near], extrema[near + step]
+    if (x[end] - x[second]) * (x[first] - x[second]) <= 0:
+        return end, 0, MIRRORED - 1, True
+    last = min(MIRRORED, len(extrema) - 1)
+    if (2 * first - extrema[near + step * (last - 1)] - end) * step <= 0:
+        return first, 1, last + 1, False
+    return end, 0, min(MIRRORED, len(extrema)), False  # the images would fall short of the end
 
 
 @inner
-def _add_half_envelope(work: Floats, first: int, knots: int, samples: int) -> None:
-    """Add to the mean half the cubic spline through every second knot from `first`.
+def _place_knots(x: Floats, extrema: Ints, kind: int, work: Floats) -> int:
+    """Put in work[:2] the knots of the envelope through extrema[kind::2], and count them."""
+    where, value, count, end, knots = work[0], work[1], len(extrema), len(x) - 1, 0
+    axis, start, stop, end_counts = _mirror(x, extrema, 0)
+    for i in range(stop - 1, start - 1, -1):
+        where[knots], value[knots] = 2 * axis - extrema[i], x[extrema[i]]
+        knots += i % 2 == kind
+    where[knots], value[knots] = 0, x[0]
+    knots += end_counts and kind == 1
+    for i in range(kind, count, 2):
+        where[knots], value[knots] = extrema[i], x[extrema[i]]
+        knots += 1
+    axis, start, stop, end_counts = _mirror(x, extrema, end)
+    where[knots], value[knots] = end, x[end]
+    knots += end_counts and kind == count % 2
+    for i in range(count - 1 - start, count - 1 - stop, -1):
+        where[knots], value[knots] = 2 * axis - extrema[i], x[extrema[i]]
+        knots += i % 2 == kind
+    return knots
+
+
+@inner
+def _add_half_spline(work: Floats, knots: int, samples: int) -> None:
+    """Add to the mean half the cubic spline through the knots.
 
     Its ends are not-a-knot, or natural with three knots. m holds second derivatives over six.
     """
-    x, y, mean, m, ratio = work[0, first:], work[1, first:], work[2], work[3], work[4]
+    x, y, mean, m, ratio = work[0], work[1], work[2], work[3], work[4]
     last = knots - 1
     m[0] = m[last] = ratio[0] = 0.0
     for i in range(1, last):
-        left, right = x[2 * i] - x[2 * i - 2], x[2 * i + 2] - x[2 * i]
-        bend = (y[2 * i + 2] - y[2 * i]) / right - (y[2 * i] - y[2 * i - 2]) / left
+        left, right = x[i] - x[i - 1], x[i + 1] - x[i]
+        bend = (y[i + 1] - y[i]) / right - (y[i] - y[i - 1]) / left
         below, diagonal, above = left, 2 * (left + right), right
         if knots > 3 and i == 1:
             diagonal += left * (1 + left / right)
@@ -147,15 +155,14 @@ def _add_half_envelope(work: Floats, first: int, knots: int, samples: int) -> No
     for i in range(last - 2, 0, -1):
         m[i] -= ratio[i] * m[i + 1]
     if knots > 3:
-        j = 2 * last
-        m[0] = m[1] + (m[1] - m[2]) * (x[2] - x[0]) / (x[4] - x[2])
-        outer = (x[j] - x[j - 2]) / (x[j - 2] - x[j - 4])
+        m[0] = m[1] + (m[1] - m[2]) * (x[1] - x[0]) / (x[2] - x[1])
+        outer = (x[last] - x[last - 1]) / (x[last - 1] - x[last - 2])
         m[last] = m[last - 1] + (m[last - 1] - m[last - 2]) * outer
     t = 0
     for i in range(last):
-        start, width = x[2 * i], x[2 * i + 2] - x[2 * i]
-        slope = (y[2 * i + 2] - y[2 * i]) / width - width * (2 * m[i] + m[i + 1])
-        level, curve, cubic = y[2 * i], 3 * m[i], (m[i + 1] - m[i]) / width
+        width = x[i + 1] - x[i]
+        slope = (y[i + 1] - y[i]) / width - width * (2 * m[i] + m[i + 1])
+        start, level, curve, cubic = x[i], y[i], 3 * m[i], (m[i + 1] - m[i]) / width
         while t < samples and t <= start + width:
             d = t - start
             mean[t] += 0.5 * (level + d * (slope + d * (curve + d * cubic)))

@@ -37,7 +37,7 @@ def _low_passes(edges: Floats, samples: int) -> Floats:
     # The widest transitions that do not overlap.
     gamma = ((1 - 0.5 / samples) * room.min(axis=1))[:, None, None]
     across = (angles(samples) / np.where(missing, np.inf, edges)[:, :, None] - 1 + gamma) / gamma
-    gains = (across <= 0).astype(float)
+    gains = np.where(across <= 0, 1.0, 0.0)
     falling = (across > 0) & (across < 2)
     x = across[falling] / 2
     gains[falling] = np.cos(np.pi / 2 * (x * x) ** 2 * (35 + x * (-84 + x * (70 - 20 * x)))) ** 2

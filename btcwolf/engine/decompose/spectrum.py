@@ -1,4 +1,4 @@
-"""The cosine spectrum. Filtering it is filtering the signal reflected at both ends, at any length."""
+"""The cosine spectrum. Filtering it is filtering the signal reflected at both ends."""
 
 import numpy as np
 from scipy.fft import dct, idct

@@ -21,7 +21,11 @@ SPACES: dict[str, Space] = {
         LogAxis("k", 1, 500, whole=True),
         ChoiceAxis("metric", ("euclidean", "manhattan", "chebyshev")),
     ),
-    "rt": (LogAxis("splits", 1, 200, whole=True), LogAxis("leaf", 1, 200, whole=True)),
+    "rt": (
+        LogAxis("splits", 1, 200, whole=True),
+        LogAxis("leaf", 1, 200, whole=True),
+        LogAxis("shrink", 0.1, 1e4),
+    ),
     "ffnn": (
         LogAxis("neurons", 4, 64, whole=True),
         ChoiceAxis("activation", ("sigmoid", "tanh", "relu", "softplus")),
@@ -34,6 +38,9 @@ _SAME_DAY_SPACES: dict[str, Space] = {
     "rgp": (LogAxis("length", 1, 1e4), LogAxis("noise", 1e-13, 1e-3)),
     "svr": (LogAxis("gamma", 1e-4, 1), LogAxis("C", 1, 1e3), LogAxis("epsilon", 1e-4, 0.1)),
 }
+
+# One stretch of bars flatters some lucky tree or neighbourhood, and more cost these models little.
+FOLDS = {"knn": 3, "rt": 3}
 
 
 def space_of(model: str, protocol: str) -> Space:

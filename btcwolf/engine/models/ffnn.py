@@ -36,7 +36,7 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
         outputs = targets.copy()
         activation = ACTIVATIONS.index(str(params["activation"]))
         _train(inputs, outputs, *parts, np.array(sizes), activation, state, units)
-        return outputs[parts[1] :].ravel()[: len(query)].astype(float)
+        return np.asarray(outputs[parts[1] :].ravel()[: len(query)], float)
 
     return predict
 

@@ -1,9 +1,11 @@
 """Gaussian process regression: k* (K + noise I)^-1 y, with k = exp(-d^2 / 2 length^2)."""
 
-import numpy as np
-from scipy.linalg import cho_solve
+from ctypes import CFUNCTYPE, byref, c_int, c_void_p
 
-from btcwolf.engine.arrays import Floats
+import numpy as np
+from numba.extending import get_cython_function_address
+
+from btcwolf.engine.arrays import Flags, Floats
 from btcwolf.engine.compiled import kernel
 from btcwolf.engine.models import Predictor
 from btcwolf.engine.models.rbf import rbf, squared_distances
@@ -11,6 +13,12 @@ from btcwolf.engine.models.space import Params
 
 TOLERANCE = 1e-8  # on the residual, relative to y
 MIN_ITERATIVE_NOISE = 1e-3
+PROMISING = 5e-3  # a residual above this, a quarter of the way, will not arrive in time
+
+# LAPACK's Cholesky solver, called directly: SciPy's wrapper holds the GIL and NumPy's copies.
+_POSV = CFUNCTYPE(None, *[c_void_p] * 8)(
+    get_cython_function_address("scipy.linalg.cython_lapack", "dposv")
+)
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
@@ -23,19 +31,21 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
         # Noisy targets need few steps; past this many, a factorisation is the cheaper way.
         steps = len(y) // 8 if noise >= MIN_ITERATIVE_NOISE else 0
         work = np.zeros((4, len(y)))
-        if _conjugate_gradients(packed, noise, y, steps, work):
-            return rbf(across, gamma) @ work[0]
-        matrix = np.zeros(lower.shape)
-        matrix[lower] = packed
-        matrix.flat[:: len(y) + 1] += noise
-        try:
-            factor = np.linalg.cholesky(matrix.T, upper=True)  # unlike SciPy's, it frees the GIL
-        except np.linalg.LinAlgError:
-            return np.full(len(query), np.nan)
-        weights: Floats = cho_solve((factor.T, True), y, check_finite=False)
-        return rbf(across, gamma) @ weights
+        solved = _conjugate_gradients(packed, noise, y, steps, work)
+        weights = work[0] if solved else _solve_directly(packed, lower, noise, y)
+        return np.asarray(rbf(across, gamma) @ weights)
 
     return predict
+
+
+def _solve_directly(packed: Floats, lower: Flags, noise: float, y: Floats) -> Floats:
+    """NaN where rounding leaves the matrix without a Cholesky factor."""
+    matrix, weights = np.empty(lower.shape), y.copy()
+    matrix[lower] = packed
+    matrix.flat[:: len(y) + 1] += noise
+    n, one, failed = byref(c_int(len(y))), byref(c_int(1)), c_int()
+    _POSV(b"U", n, one, matrix.ctypes.data, n, weights.ctypes.data, n, byref(failed))
+    return weights * np.nan if failed.value else weights
 
 
 @kernel
@@ -47,9 +57,9 @@ def _conjugate_gradients(packed: Floats, noise: float, y: Floats, steps: int, wo
     for i in range(n):
         residual[i] = direction[i] = y[i]
         size += y[i] * y[i]
-    goal = TOLERANCE * TOLERANCE * size
-    for _ in range(steps):
-        if size <= goal:
+    goal, milestone = TOLERANCE * TOLERANCE * size, PROMISING * PROMISING * size
+    for step in range(steps):
+        if size <= goal or (step == steps // 4 and size > milestone):
             break
         for i in range(n):
             row, along, total = packed[i * (i + 1) // 2 :], direction[i], 0.0

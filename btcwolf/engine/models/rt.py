@@ -1,4 +1,8 @@
-"""A regression tree grown best split first, so that one tree serves every number of splits."""
+"""A regression tree grown best split first, so that one tree serves every number of splits.
+
+A leaf of n rows predicts their mean times n / (n + shrink). Without that, no tree with a split
+is smooth enough to predict almost no change.
+"""
 
 from functools import cache
 
@@ -19,14 +23,15 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
 
     @cache
     def stages(leaf: int) -> Floats:
-        predictions = np.empty((MAX_SPLITS + 1, len(query)))
+        reached = np.empty((MAX_SPLITS + 1, 2, len(query)))
         leaves, stats = np.zeros((MAX_SPLITS + 1, 4), np.int64), np.zeros((MAX_SPLITS + 1, 2))
         work = np.zeros((2, max(len(y), len(query))), np.int64)
-        _grow(columns, y, order.copy(), leaf, asked, predictions, leaves, stats, work)
-        return predictions
+        _grow(columns, y, order.copy(), leaf, asked, reached, leaves, stats, work)
+        return reached
 
     def predict(params: Params) -> Floats:
-        return np.asarray(stages(int(params["leaf"]))[int(params["splits"])])
+        means, rows = stages(int(params["leaf"]))[int(params["splits"])]
+        return np.asarray(means * rows / (rows + float(params["shrink"])))
 
     return predict
 
@@ -38,12 +43,15 @@ def _grow(
     order: Ints,
     smallest: int,
     asked: Floats,
-    predictions: Floats,
+    reached: Floats,
     leaves: Ints,
     stats: Floats,
     work: Ints,
 ) -> None:
-    """Fill predictions[s] for the tree after s splits. `stats` has each leaf's mean and gain."""
+    """Fill reached[s] with the mean and size of each query's leaf after s splits.
+
+    `stats` has each leaf's mean and the gain of its best split.
+    """
     home, spare = work[0], work[1]
     leaves[0, STOP] = len(y)
     _assess(columns, y, order, smallest, leaves[0], stats[0])
@@ -64,7 +72,8 @@ def _grow(
             _assess(columns, y, order, smallest, leaves[old], stats[old])
             _assess(columns, y, order, smallest, leaves[new], stats[new])
         for q in range(asked.shape[1]):
-            predictions[new, q] = stats[home[q], 0]
+            reached[new, 0, q] = stats[home[q], 0]
+            reached[new, 1, q] = leaves[home[q], STOP] - leaves[home[q], START]
 
 
 @inner

@@ -1,0 +1,3 @@
+from btcwolf.cli import main
+
+main()

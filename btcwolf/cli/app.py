@@ -1,0 +1,61 @@
+"""The table of commands."""
+
+from typing import Annotated
+
+import typer
+
+from btcwolf import __version__
+from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs
+from btcwolf.cli.command import command
+from btcwolf.cli.config import preset_options
+from btcwolf.cli.exits import reported
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+saved = typer.Typer(no_args_is_help=True, help="List, show, export and delete saved runs.")
+
+for function in (
+    run.run,
+    forecast.forecast,
+    forecast.track,
+    decompose.decompose,
+    paper.paper,
+    audit.audit,
+    data.data,
+    batch.batch,
+):
+    app.command()(command(function))
+for name, function in runs.COMMANDS.items():
+    saved.command(name)(command(function))
+app.add_typer(saved, name="runs")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"btcwolf {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def btcwolf(
+    ctx: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Forecast an asset's next price with 20 decomposition systems, without look-ahead.
+
+    \b
+    Examples:
+      btcwolf tui
+      btcwolf run --decomp all --model all
+      btcwolf forecast --ticker BTC-USD
+    """
+    with reported():
+        presets = preset_options()
+    ctx.default_map = {
+        ctx.invoked_subcommand or "": presets | dict.fromkeys(runs.COMMANDS, presets)
+    }

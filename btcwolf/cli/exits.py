@@ -1,0 +1,48 @@
+"""Exit codes, and the failures that lead to them."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+
+import typer
+
+from btcwolf.cli import interrupted
+from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAULT = 1
+    BAD_INPUT = 2
+    UNREACHABLE = 3
+    LOOK_AHEAD = 4
+    INTERRUPTED = 130
+
+
+def code_of(error: BtcwolfError) -> Exit:
+    if isinstance(error, InputError | StoreError):
+        return Exit.BAD_INPUT
+    return Exit.UNREACHABLE if isinstance(error, SourceError) else Exit.FAULT
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """Turn any failure into one message and an exit code."""
+    try:
+        yield
+    except (typer.Exit, typer.BadParameter):
+        raise
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        raise typer.Exit(Exit.DONE) from None
+    except (Exception, KeyboardInterrupt) as error:
+        from btcwolf.cli.output import say
+
+        if interrupted.is_set() or isinstance(error, KeyboardInterrupt):
+            say("Interrupted.")
+            raise typer.Exit(Exit.INTERRUPTED) from None
+        if isinstance(error, BtcwolfError):
+            say(f"Error: {error}", "bad")
+            raise typer.Exit(code_of(error)) from None
+        say(f"{traceback.format_exc()}This is a fault in btcwolf, not in your input.", "bad")
+        raise typer.Exit(Exit.FAULT) from None

@@ -1,0 +1,58 @@
+"""`btcwolf run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from btcwolf.cli import options
+from btcwolf.cli.exits import Exit
+from btcwolf.cli.options import option
+from btcwolf.engine.settings import DEFAULT_FEE
+
+CompareOption = Annotated[
+    bool, option("Output", "Add tests between systems, direction and returns.", None, "--compare")
+]
+PlotOption = Annotated[bool, option("Output", "Draw forecasts and convergence.", None, "--plot")]
+PredictionsOption = Annotated[
+    Path | None, option("Output", "Write every test forecast as CSV.", "FILE")
+]
+
+
+def run(
+    source: options.SourceOptions,
+    systems: options.SystemOptions,
+    settings: options.StudyOptions,
+    effort: options.EffortOptions,
+    format: options.FormatOption = "table",
+    predictions: PredictionsOption = None,
+    plot: PlotOption = False,
+    compare: CompareOption = False,
+    fee: options.FeeOption = DEFAULT_FEE,
+) -> Exit:
+    """Backtest systems against the naive forecast.
+
+    \b
+    Examples:
+      btcwolf run --plot
+      btcwolf run --decomp all --model all --compare
+      btcwolf run --data prices.csv --model rgp,svr --format json
+    """
+    from btcwolf.cli.output import check_target, introduce, write
+    from btcwolf.cli.progress import working
+    from btcwolf.cli.show import conclude, show_run
+    from btcwolf.jobs.backtest import backtest
+    from btcwolf.prices.load import load
+    from btcwolf.store.run import Run
+    from btcwolf.views.records import predictions_csv
+
+    if predictions:
+        check_target(predictions, source.data)
+    planned = Run.plan(load(source), systems, settings, fee)
+    introduce(planned.series, named=format == "table")
+    with working(effort) as work:
+        done = backtest(planned, work)
+    try:
+        show_run(done, format, compare=compare, plot=plot)
+    finally:  # the file is wanted even if nobody reads the output to its end
+        if predictions:
+            write(predictions, predictions_csv(done))
+    return conclude([done])

@@ -1,0 +1,119 @@
+"""`btcwolf runs list | show | export | delete`."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from btcwolf.cli import options
+from btcwolf.cli.exits import Exit
+from btcwolf.cli.options import option
+from btcwolf.cli.run import CompareOption, PlotOption, PredictionsOption
+
+TABLE_ROWS = 20
+
+RunId = Annotated[int, Argument(metavar="RUN", help="Its number in `runs list`.")]
+
+
+def list_runs(
+    limit: Annotated[
+        int | None, option("Output", f"The latest N, or 0 for all; a table has {TABLE_ROWS}.", "N")
+    ] = None,
+    format: options.FormatOption = "table",
+) -> None:
+    """List saved runs, latest first."""
+    from btcwolf.cli.output import Page, emit, say
+    from btcwolf.store import runs
+    from btcwolf.views.listings import saved_runs_table
+    from btcwolf.views.records import to_csv, to_json
+
+    trimmed = limit is None and format == "table"
+    found = runs.summaries(TABLE_ROWS + 1 if trimmed else limit)
+    if format == "json":
+        emit(to_json({"runs": [vars(summary) for summary in found]}))
+    elif format == "csv":
+        emit(to_csv(map(vars, found), [field.name for field in fields(runs.RunSummary)]))
+    elif found:
+        Page().table(saved_runs_table(found[:TABLE_ROWS] if trimmed else found))
+        if trimmed and len(found) > TABLE_ROWS:
+            say("There are more: --limit 0 lists them all.", "muted")
+    else:
+        say("No runs are saved yet. `btcwolf run` makes one.")
+
+
+def show(
+    run_id: RunId,
+    format: options.FormatOption = "table",
+    predictions: PredictionsOption = None,
+    plot: PlotOption = False,
+    compare: CompareOption = False,
+) -> None:
+    """Show a saved run, as `run` showed it."""
+    from btcwolf.cli.output import check_target, say, write
+    from btcwolf.cli.show import conclude, show_run
+    from btcwolf.store import runs
+    from btcwolf.views.records import predictions_csv
+
+    run = runs.load(run_id)
+    if predictions:
+        check_target(predictions)
+        write(predictions, predictions_csv(run))
+    show_run(run, format, compare=compare, plot=plot)
+    conclude([run])
+    if run.missing:
+        say(f"Unfinished: {len(run.results)} of {len(run.systems)} systems are done.", "warning")
+
+
+def export(
+    run_id: RunId,
+    output: Annotated[
+        Path | None,
+        option("Output", "Where to write; stdout by default.", "FILE", "--output", "-o"),
+    ] = None,
+    kind: Annotated[
+        str | None,
+        option("Output", "csv, json, markdown, latex or html; or by suffix.", "NAME", "--format"),
+    ] = None,
+) -> None:
+    """Export a saved run as data, tables or a report with figures.
+
+    \b
+    Examples:
+      btcwolf runs export 1 --output report.html
+      btcwolf runs export 1 --format latex
+    """
+    from btcwolf.cli.output import check_target, emit, say, write
+    from btcwolf.store import runs
+    from btcwolf.views.report import exporter
+
+    render = exporter(kind or (output.suffix if output else "csv"))
+    if output:
+        check_target(output)
+    text = render(runs.load(run_id))
+    if output:
+        write(output, text)
+        say(f"Wrote {output}.", "muted")
+    else:
+        emit(text)
+
+
+def delete(
+    run_ids: Annotated[list[int], Argument(metavar="RUN...", help="Their numbers.")],
+) -> None:
+    """Delete saved runs. The track record of forecasts stays."""
+    from btcwolf.cli.output import say
+    from btcwolf.store import runs
+    from btcwolf.views.results import count
+
+    runs.delete(run_ids)
+    say(f"Deleted {count(len(set(run_ids)), 'run')}.", "muted")
+
+
+COMMANDS: dict[str, Callable[..., Exit | None]] = {
+    "list": list_runs,
+    "show": show,
+    "export": export,
+    "delete": delete,
+}

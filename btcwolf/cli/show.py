@@ -1,0 +1,62 @@
+"""Printing a run, whether just computed or saved."""
+
+from collections.abc import Iterable
+
+from btcwolf.cli.exits import Exit
+from btcwolf.cli.options import Format
+from btcwolf.cli.output import Page, emit, say, warn_unsaved
+from btcwolf.store.run import Run
+from btcwolf.views import plots, records, results
+from btcwolf.views.charts.convergence import convergence_chart
+from btcwolf.views.charts.heat import heat_map
+from btcwolf.views.table import GAP
+
+
+def show_run(run: Run, format: Format, *, compare: bool, plot: bool) -> None:
+    page = Page()
+    if format == "json":
+        emit(records.to_json(records.run_record(run, pairs=compare)))
+    elif format == "csv":
+        emit(records.runs_csv([run]))
+    else:
+        _print_tables(page, run, compare)
+    if plot and run.results:
+        _draw(page if format == "table" else Page(stderr=True), run)
+    if format == "table":
+        page.line(results.verdict(run), bold=True)
+
+
+def conclude(runs: Iterable[Run]) -> Exit:
+    """Say what was not saved and what failed."""
+    runs = list(runs)
+    warn_unsaved(run.unsaved for run in runs)
+    failures = [failure for run in runs for failure in run.failures.items()]
+    for system, why in dict.fromkeys(failures):
+        say(f"{system.label} failed. {why}", "bad")
+    return Exit.FAULT if failures else Exit.DONE
+
+
+def _print_tables(page: Page, run: Run, compare: bool) -> None:
+    page.line(results.describe_source(run.series))
+    page.line(results.describe_test(run))
+    if run.settings.look_ahead:
+        page.line(results.LOOK_AHEAD[run.settings.protocol], "warning", bold=True)
+    page.line()
+    table = results.results_table(run)
+    fits = sum(width + GAP for width in table.widths()) - GAP <= page.width
+    page.table(table if fits else results.results_table(run, roomy=False))
+    if compare:
+        page.table(results.comparison_table(run))
+    if compare and len(run.results) > 1:
+        page.table(results.pairs_table(run))
+
+
+def _draw(page: Page, run: Run) -> None:
+    """The system drawn is chosen by validation error: the test's winner would flatter."""
+    result = min(run.board.results, key=lambda result: result.validation_ratio)
+    page.chart(plots.forecast_chart(run, result, page.look))
+    title = f"Convergence, {plots.titled(run, result.system)}"
+    page.chart(convergence_chart(*plots.convergence(result.hunt), page.look, title=title))
+    if len(run.systems) > 1:
+        title = f"RMSE over naive, {results.protocol_label(run.settings.protocol)}"
+        page.chart(heat_map(*plots.ratio_grid(run), page.look, title=title))

@@ -1,0 +1,87 @@
+"""How much of a system's apparent accuracy is look-ahead, and the proof of it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from btcwolf.engine.bars import Bars, Scale
+from btcwolf.engine.crew import Crew
+from btcwolf.engine.features import feature_names, known_at
+from btcwolf.engine.leaks import LeakReport, probe
+from btcwolf.engine.settings import CAUSAL, PROTOCOLS, Settings
+from btcwolf.engine.systems import System
+from btcwolf.errors import Cancelled
+from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.prices.series import PriceSeries
+from btcwolf.store.run import Run
+
+PROBED_ROWS = 256  # the latest feature rows, which are watched while the future is changed
+RANDOM_WALK = "random walk"
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """Runs by protocol, and probes by decomposition and protocol."""
+
+    runs: dict[str, Run]
+    random_walk: dict[str, Run]
+    probes: dict[tuple[str, str], LeakReport]
+
+    def look_ahead_share(self, system: System, protocol: str) -> float:
+        """The part of the apparent gain over naive that is lost when the future is hidden."""
+        apparent, real = (1 - ratio_of(self.runs[p], system) for p in (protocol, CAUSAL))
+        return float(np.clip(1 - real / apparent, 0, 1)) if apparent > 0 else math.nan
+
+
+def ratio_of(run: Run, system: System) -> float:
+    return next((s.rmse_ratio for s in run.board.standings if s.result.system == system), math.nan)
+
+
+def audit(series: PriceSeries, systems: Sequence[System], settings: Settings, work: Work) -> Audit:
+    """Six runs, three on the series and then three on a random walk, and the probes."""
+    variants = {protocol: replace(settings, protocol=protocol) for protocol in PROTOCOLS}
+
+    def runs_on(prices: PriceSeries, how: Work) -> dict[str, Run]:
+        return {p: backtest(Run.plan(prices, systems, s), how) for p, s in variants.items()}
+
+    real = runs_on(series, work)
+    walk = runs_on(_random_walk_like(series, settings.seed), replace(work, save=False))
+    probes = {
+        (decomp, protocol): _probe(series.bars, decomp, variant, work)
+        for decomp in dict.fromkeys(system.decomp for system in systems)
+        for protocol, variant in variants.items()
+    }
+    return Audit(real, walk, probes)
+
+
+def _random_walk_like(series: PriceSeries, seed: int) -> PriceSeries:
+    """The same dates, first price and volatility, and nothing at all to forecast."""
+    bars, scale = series.bars, Scale.of(series.bars.close)
+    levels = scale.level(bars.close)
+    steps = np.random.default_rng(seed).normal(0, np.diff(levels).std(), len(bars))
+    close = scale.price(levels[0] + np.cumsum(steps) - steps[0])
+    return PriceSeries(RANDOM_WALK, Bars.of_closes(bars.times, close))
+
+
+def _probe(bars: Bars, decomp: str, settings: Settings, work: Work) -> LeakReport:
+    """Each row holds the features that forecast the following bar, as a user's function would."""
+    import pandas as pd
+
+    bars = bars[-(settings.window + PROBED_ROWS) :]
+    same_day = settings.protocol == "same-day"
+    scale = Scale.LINEAR if same_day else Scale.of(bars.close)
+
+    def build(prices: pd.Series) -> pd.DataFrame:
+        rows = np.full((len(prices), len(names)), np.nan)
+        if work.cancel and work.cancel.is_set():
+            raise Cancelled("Cancelled.")
+        if len(prices) > settings.window:
+            levels = scale.level(prices.to_numpy())
+            found = known_at(levels, settings.window - 1 + same_day, decomp, settings, Crew())
+            rows[settings.window - 1 : len(prices) - same_day] = found
+        return pd.DataFrame(rows, prices.index, names)
+
+    names = feature_names(decomp, settings)
+    return probe(build, pd.Series(bars.close, bars.times), settings.seed)

@@ -1,0 +1,44 @@
+"""Where a batch's tasks run."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from btcwolf.engine.runner import available_cores
+from btcwolf.errors import InputError, SourceError
+
+CONNECT_SECONDS = 4
+
+
+@contextmanager
+def local_cores(jobs: int | None) -> Iterator[Executor]:
+    pool = ThreadPoolExecutor(jobs or available_cores())
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def dask_cluster(address: str, say: Callable[[str], None]) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        message = "--scheduler needs Dask: install btcwolf with its `cluster` extra."
+        raise InputError(message, "scheduler") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what we report
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"{address!r} is not a scheduler's address ({error}).") from error
+    except OSError as error:
+        raise SourceError(f"No Dask scheduler answers at {address}.") from error
+    with client:
+        if not client.nthreads():
+            say("The cluster has no workers yet. Waiting for one; Ctrl+C stops.")
+        try:
+            yield client.get_executor(pure=False)
+        except CancelledError as error:
+            message = f"The scheduler at {address} went away. Finished systems are saved."
+            raise SourceError(message) from error

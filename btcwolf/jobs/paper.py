@@ -1,0 +1,22 @@
+"""The paper's study, run as its figures suggest that it was, and run causally."""
+
+from dataclasses import replace
+
+from btcwolf.engine.settings import CAUSAL, Settings
+from btcwolf.engine.systems import choose_systems
+from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.prices.load import load
+from btcwolf.prices.source import Source
+from btcwolf.store.run import Run
+
+START, END = "2018-03-27", "2023-03-27"
+
+
+def reproduce(source: Source, settings: Settings, work: Work) -> dict[str, Run]:
+    """All 20 systems by protocol, on the paper's dates unless the source names others."""
+    series = load(replace(source, start=source.start or START, end=source.end or END))
+    systems = choose_systems("all", "all")
+    return {
+        protocol: backtest(Run.plan(series, systems, replace(settings, protocol=protocol)), work)
+        for protocol in ("same-day", CAUSAL)
+    }

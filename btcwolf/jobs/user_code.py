@@ -1,0 +1,44 @@
+"""Auditing a function that a user wrote."""
+
+import sys
+from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from btcwolf.engine.leaks import LeakReport, probe
+from btcwolf.errors import InputError
+from btcwolf.prices.series import PriceSeries
+
+Build = Callable[[pd.Series], pd.DataFrame | pd.Series | np.ndarray]
+
+
+def import_function(target: str) -> Build:
+    """Run FILE as a module, with its folder importable as a script's is, and fetch NAME."""
+    file, _, name = target.rpartition(":")
+    if not file or not name.isidentifier():
+        raise InputError(f"--features takes FILE:NAME, such as my.py:build, not {target!r}.")
+    path = Path(file).expanduser().resolve()
+    if not path.is_file():
+        raise InputError(f"There is no file {file}.")
+    loader = SourceFileLoader("audited_features", str(path))
+    spec = spec_from_loader(loader.name, loader)
+    assert spec is not None
+    module = sys.modules[loader.name] = module_from_spec(spec)
+    sys.path.insert(0, str(path.parent))
+    try:
+        loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{file} failed to load. {type(error).__name__}: {error}") from error
+    build: Build | None = getattr(module, name, None)
+    if not callable(build):
+        raise InputError(f"{file} has no function named {name}.")
+    return build
+
+
+def audit_function(build: Build, series: PriceSeries, seed: int = 0) -> LeakReport:
+    dates = pd.DatetimeIndex(series.bars.times, name="Date")
+    return probe(build, pd.Series(series.bars.close, dates, name="Close"), seed)

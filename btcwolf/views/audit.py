@@ -1,0 +1,157 @@
+"""An audit as data, words and tables."""
+
+from dataclasses import asdict
+
+from btcwolf.engine.leaks import ColumnReach, LeakReport
+from btcwolf.engine.settings import CAUSAL, PROTOCOLS
+from btcwolf.engine.systems import DECOMPOSITIONS
+from btcwolf.jobs.audit import Audit, ratio_of
+from btcwolf.store.run import Run
+from btcwolf.views import numbers
+from btcwolf.views.records import Record, protocol_fields, run_record
+from btcwolf.views.results import count, protocol_label
+from btcwolf.views.table import Column, Row, Table
+
+LEAKY = [protocol for protocol in PROTOCOLS if protocol != CAUSAL]
+COLUMN_FIELDS = ("name", "leaks", "reach", "at_least", "shift", "deterministic")
+AUDIT_FIELDS = (
+    *("decomp", "model", "protocol", "look_ahead", "rmse_ratio", "look_ahead_share"),
+    *("random_walk_ratio", "features", "features_moved", "reach", "at_least"),
+)
+
+
+def audit_record(audit: Audit) -> Record:
+    return {
+        "data": audit.runs[CAUSAL].series.describe(),
+        "systems": audit_rows(audit),
+        "runs": {protocol: run_record(run) for protocol, run in audit.runs.items()},
+        "random_walk": {protocol: run_record(run) for protocol, run in audit.random_walk.items()},
+        "probes": [
+            {"decomp": decomp, "protocol": protocol} | leak_record(report)
+            for (decomp, protocol), report in audit.probes.items()
+        ],
+    }
+
+
+def audit_rows(audit: Audit) -> list[Record]:
+    rows: list[Record] = []
+    for system in audit.runs[CAUSAL].systems:
+        for protocol, run in audit.runs.items():
+            columns = audit.probes[system.decomp, protocol].columns
+            rows.append(
+                {
+                    **system._asdict(),
+                    **protocol_fields(run),
+                    "rmse_ratio": ratio_of(run, system),
+                    "look_ahead_share": audit.look_ahead_share(system, protocol),
+                    "random_walk_ratio": ratio_of(audit.random_walk[protocol], system),
+                    "features": len(columns),
+                    "features_moved": sum(column.reach > 0 for column in columns),
+                    "reach": _farthest(columns).reach,
+                    "at_least": _farthest(columns).at_least,
+                }
+            )
+    return rows
+
+
+def leak_record(report: LeakReport) -> Record:
+    return {
+        "leaks": report.leaks,
+        "deterministic": report.deterministic,
+        "notes": report.notes,
+        "columns": column_rows(report),
+    }
+
+
+def column_rows(report: LeakReport) -> list[Record]:
+    return [asdict(column) | {"leaks": column.reach > 0} for column in report.columns]
+
+
+def protocols_table(audit: Audit) -> Table:
+    table = _ratios("RMSE as a multiple of naive's", audit.runs)
+    shares = [Column(f"Gain from\n{protocol}") for protocol in LEAKY]
+    rows = [
+        Row([*row.cells, *(numbers.percent(audit.look_ahead_share(system, p), 0) for p in LEAKY)])
+        for row, system in zip(table.rows, audit.runs[CAUSAL].systems, strict=True)
+    ]
+    note = "Gain from: the share of the apparent gain over naive that comes from look-ahead."
+    return Table(table.title, [*table.columns, *shares], rows, [note])
+
+
+def random_walk_table(audit: Audit) -> Table:
+    return _ratios("The same on a random walk, where any skill is false", audit.random_walk)
+
+
+def probes_table(audit: Audit) -> Table:
+    columns = [Column("Modes", left=True), Column("Protocol", left=True), Column("Moved")]
+    columns += [Column("Sees ahead"), Column("Most moved", left=True), Column("By", spare=1)]
+    rows = []
+    for (decomp, protocol), report in audit.probes.items():
+        moved = [column for column in report.columns if column.reach]
+        cells = [DECOMPOSITIONS.get(decomp, decomp), protocol_label(protocol)]
+        cells += [f"{len(moved)} of {len(report.columns)}", _reach(_farthest(report.columns))]
+        worst = max(moved, key=lambda column: column.shift, default=None)
+        cells += [worst.name, _shift(worst)] if worst else ["", ""]
+        rows.append(Row(cells, "warning" if moved else "good"))
+    return Table("The proof: past features that moved when the future was changed", columns, rows)
+
+
+def audit_verdict(audit: Audit) -> str:
+    causal, whole = audit.runs[CAUSAL], audit.runs["whole"]
+    if not whole.results:
+        return "No system has finished."
+    system = whole.ranking[0].result.system
+    real, apparent = (numbers.ratio(ratio_of(run, system)) for run in (causal, whole))
+    if not ratio_of(whole, system) < min(1, ratio_of(causal, system)):
+        return f"{system.label} gains nothing from the whole series: {apparent} against {real}."
+    share = numbers.percent(audit.look_ahead_share(system, "whole"), 0)
+    return (
+        f"{system.label} errs {apparent} x naive when the whole series is decomposed and {real} x "
+        f"without the future: {share} of its apparent gain is look-ahead."
+    )
+
+
+def leak_table(report: LeakReport) -> Table:
+    columns = [Column("Column", left=True), Column("Verdict", left=True)]
+    columns += [Column("Sees ahead"), Column("Past moved by")]
+    rows = []
+    for column in report.columns:
+        if column.reach:
+            rows.append(Row([column.name, "LEAKS", _reach(column), _shift(column)], "bad"))
+        elif column.deterministic:
+            rows.append(Row([column.name, "causal", "", ""]))
+        else:
+            rows.append(Row([column.name, "not deterministic", "", ""], "warning"))
+    return Table("", columns, rows, report.notes)
+
+
+def leak_verdict(report: LeakReport) -> str:
+    leaking = sum(column.reach > 0 for column in report.columns)
+    if leaking:
+        return f"Look-ahead found in {leaking} of {count(len(report.columns), 'column')}."
+    if not report.deterministic:
+        return "The function is not deterministic, so it cannot be cleared: seed its randomness."
+    return "No look-ahead found: changing the future moved no past value."
+
+
+def _ratios(title: str, runs: dict[str, Run]) -> Table:
+    headers = [protocol_label(protocol).replace(" ", "\n") for protocol in runs]
+    rows = [
+        Row([system.label, *(numbers.ratio(ratio_of(run, system)) for run in runs.values())])
+        for system in runs[CAUSAL].systems
+    ]
+    return Table(title, [Column("System", left=True), *map(Column, headers)], rows)
+
+
+def _farthest(columns: tuple[ColumnReach, ...]) -> ColumnReach:
+    return max(columns, key=lambda column: (column.reach, column.at_least))
+
+
+def _reach(column: ColumnReach) -> str:
+    if column.at_least:
+        return f"{column.reach:,}+ bars"
+    return count(column.reach, "bar") if column.reach else "nothing"
+
+
+def _shift(column: ColumnReach) -> str:
+    return f"{column.shift:.2g} sd" if column.shift > 0 else numbers.MISSING

@@ -1,0 +1,163 @@
+"""A forecast and the track record, as data, words and tables."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from btcwolf.engine.intervals import LEVELS
+from btcwolf.engine.scores import SIGNIFICANCE
+from btcwolf.jobs.forecast import Forecast
+from btcwolf.jobs.track import Entry
+from btcwolf.jobs.track import Record as TrackRecord
+from btcwolf.views import numbers
+from btcwolf.views.charts.fan import fan_chart
+from btcwolf.views.charts.grid import Chart
+from btcwolf.views.look import Look
+from btcwolf.views.records import Record
+from btcwolf.views.results import bars, percent
+from btcwolf.views.table import Column, Row, Table
+
+LATE = "The outcome is already known, so this forecast stays out of the track record."
+_BOUNDS = tuple(f"{end}{level}" for level in LEVELS for end in ("lo", "hi"))
+FORECAST_FIELDS = (
+    *("name", "date", "last_close", "forecast", *_BOUNDS, "system", "late"),
+    *("price", "chance_above", "chance_below"),
+)
+ENTRY_FIELDS = (
+    *("name", "made", "date", "status", "system", "last_close", "forecast", "actual"),
+    *("actual_date", *_BOUNDS),
+)
+
+
+def forecast_record(made: Forecast, price: float | None = None) -> Record:
+    run, outlook = made.run, made.outlook
+    above = None if price is None else outlook.chance_above(price)
+    return {
+        "data": run.series.describe(),
+        "date": made.date,
+        "unit": run.series.unit,
+        "last_close": float(run.series.bars.close[-1]),
+        "forecast": outlook.forecast,
+        "intervals": outlook.intervals,
+        "price": price,
+        "chance_above": above,
+        "chance_below": None if above is None else 1 - above,
+        "system": made.system,
+        "systems": [s._asdict() | {"weight": weight} for s, weight in outlook.weights.items()],
+        "backtest": {
+            "rows": len(run.test_times),
+            "rmse_ratio": outlook.rmse_ratio,
+            "dm_p": outlook.dm_p,
+            "coverage": outlook.coverage,
+        },
+        "late": made.late,
+    }
+
+
+def forecast_row(made: Forecast, price: float | None = None) -> Record:
+    named: Record = {"name": made.run.series.name}
+    return named | forecast_record(made, price) | _bounds(made.outlook.intervals)
+
+
+def headline(made: Forecast) -> str:
+    series, forecast = made.run.series, made.outlook.forecast
+    last = float(series.bars.close[-1])
+    return (
+        f"Next {series.unit}, {made.date}: {numbers.price(forecast)} "
+        f"({(forecast - last) / abs(last):+z.2%} from the last close, {numbers.price(last)})"
+    )
+
+
+def skill(made: Forecast) -> str:
+    """How the point forecast has done against naive."""
+    outlook = made.outlook
+    how = "tied with"
+    if outlook.dm_p < SIGNIFICANCE:
+        how = "beat" if outlook.rmse_ratio < 1 else "lost to"
+    return (
+        f"Over the last {bars(made.run.series, len(made.run.test_times))}, {made.system} {how} "
+        f"the naive forecast: {numbers.ratio(outlook.rmse_ratio)} x its error "
+        f"(p {numbers.p_value(outlook.dm_p)})."
+    )
+
+
+def chances(made: Forecast, price: float) -> str:
+    above = made.outlook.chance_above(price)
+    return (
+        f"Chance of closing above {numbers.price(price)}: {_chance(above)}; "
+        f"below: {_chance(1 - above)}."
+    )
+
+
+def intervals_table(made: Forecast) -> Table:
+    outlook = made.outlook
+    rows = [
+        Row([f"{level}%", *map(numbers.price, ends), percent(outlook.coverage[level], 1)])
+        for level, ends in outlook.intervals.items()
+    ]
+    return Table("", [*map(Column, ("Interval", "Low", "High", "Really covered"))], rows)
+
+
+def fan(made: Forecast, look: Look, price: float | None = None) -> Chart:
+    prices, outlook = made.run.series.bars, made.outlook
+    return fan_chart(
+        prices.times, prices.close, made.time, outlook.forecast, outlook.intervals, look, mark=price
+    )
+
+
+def track_record(record: TrackRecord) -> Record:
+    return {
+        "name": record.name,
+        **{status: record.count(status) for status in ("scored", "pending", "late", "repeat")},
+        **asdict(record.errors),
+        "naive": asdict(record.naive),
+        "rmse_ratio": record.rmse_ratio,
+        "coverage": record.coverage,
+        "forecasts": [entry_row(entry) for entry in record.entries],
+    }
+
+
+def entry_row(entry: Entry) -> Record:
+    saved, claim = entry.saved, entry.saved.claim
+    known = vars(claim) | vars(saved) | {"status": entry.status} | _bounds(claim.intervals)
+    return {field: known[field] for field in ENTRY_FIELDS}
+
+
+def track_table(records: Sequence[TrackRecord]) -> Table:
+    headers = ["Scored", "Pending", "Late", "x naive", *(f"In {level}%" for level in LEVELS)]
+    rows = [
+        Row(
+            [
+                record.name,
+                *(str(record.count(status)) for status in ("scored", "pending", "late")),
+                numbers.ratio(record.rmse_ratio),
+                *(percent(record.coverage[level], 0) for level in LEVELS),
+            ]
+        )
+        for record in records
+    ]
+    return Table("Track record", [Column("Source", left=True), *map(Column, headers)], rows)
+
+
+def entries_table(record: TrackRecord, latest: int) -> Table:
+    columns = [Column("Date", left=True), Column("Forecast"), Column("90% low"), Column("90% high")]
+    columns += [Column("Actual"), Column("Status", left=True), Column("System", left=True, spare=1)]
+    rows = []
+    for entry in reversed(record.entries[-latest:]):
+        claim, actual = entry.saved.claim, entry.saved.actual
+        low, high = claim.intervals[90]
+        prices = map(numbers.price, (claim.forecast, low, high, actual))
+        if entry.status == "scored" and actual is not None:
+            inside = low <= actual <= high
+            status = "inside" if inside else "outside"
+            rows.append(Row([claim.date, *prices, status, claim.system], None if inside else "bad"))
+        else:
+            rows.append(Row([claim.date, *prices, entry.status, claim.system], "muted"))
+    return Table(f"Latest forecasts: {record.name}", columns, rows)
+
+
+def _bounds(intervals: dict[int, tuple[float, float]]) -> Record:
+    return dict(zip(_BOUNDS, (end for level in LEVELS for end in intervals[level]), strict=True))
+
+
+def _chance(share: float) -> str:
+    return "under 0.1%" if share < 0.001 else "over 99.9%" if share > 0.999 else f"{share:.1%}"

@@ -1,0 +1,87 @@
+"""Many runs at a glance: the saved ones, and a batch's."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from btcwolf.errors import BtcwolfError
+from btcwolf.jobs.batch import Placing
+from btcwolf.store.run import Run
+from btcwolf.store.runs import RunSummary
+from btcwolf.views import numbers
+from btcwolf.views.records import Record, run_record
+from btcwolf.views.results import LOOK_AHEAD, count, protocol_label
+from btcwolf.views.table import Column, Row, Table
+
+
+def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
+    columns = [Column("Run"), Column("Started", left=True, spare=1), Column("Source", left=True)]
+    columns += [Column("Prices to", left=True, spare=2), Column("Protocol", left=True)]
+    columns += [Column("Systems"), Column("Best"), Column("Status", left=True)]
+    rows = [
+        Row(
+            [
+                str(run.id),
+                f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M}",
+                run.name,
+                run.last[:10],
+                run.protocol + "*" * (run.protocol in LOOK_AHEAD),
+                f"{run.finished}/{run.systems}",
+                numbers.ratio(run.best_ratio),
+                run.status,
+            ],
+            "warning" if run.protocol in LOOK_AHEAD else None,
+        )
+        for run in summaries
+    ]
+    marked = any(run.protocol in LOOK_AHEAD for run in summaries)
+    return Table("", columns, rows, ["* look-ahead"] * marked)
+
+
+def batch_record(
+    runs: Sequence[Run],
+    placings: Sequence[Placing],
+    problems: Sequence[tuple[str, BtcwolfError]],
+) -> Record:
+    summary = [placing.system._asdict() | vars(placing) for placing in placings]
+    return {
+        "runs": [run_record(run) for run in runs],
+        "summary": [{key: row[key] for key in row if key != "system"} for row in summary],
+        "errors": [{"source": name, "error": str(error)} for name, error in problems],
+    }
+
+
+def batch_runs_table(runs: Sequence[Run]) -> Table:
+    columns = [
+        Column("Run"),
+        Column("Source", left=True),
+        Column("Seed"),
+        Column("Tested", spare=1),
+    ]
+    columns += [Column("Best system", left=True), Column("x naive"), Column("Wins")]
+    rows = []
+    for run in runs:
+        best = [(s.result.system.label, numbers.ratio(s.rmse_ratio)) for s in run.ranking[:1]]
+        cells = [str(run.id or ""), run.series.name, str(run.settings.seed)]
+        cells += [f"{len(run.test_times):,}", *(best[0] if best else ("failed", ""))]
+        rows.append(Row([*cells, str(sum(s.beats_naive for s in run.ranking))]))
+    return Table(f"Runs, {protocol_label(runs[0].settings.protocol)}", columns, rows)
+
+
+def placings_table(placings: Sequence[Placing], protocol: str) -> Table:
+    headers = ("Mean rank", "Mean x naive", "Worst", "Seed spread", "Wins")
+    rows = []
+    for p in placings:
+        ratios = map(numbers.ratio, (p.mean_ratio, p.worst_ratio, p.seed_spread))
+        rows.append(Row([p.system.label, f"{p.mean_rank:.1f}", *ratios, f"{p.wins}/{p.runs}"]))
+    note = "Wins: runs that beat naive. Seed spread: the ratio's standard deviation over seeds."
+    columns = [Column("System", left=True), *map(Column, headers)]
+    return Table(f"Systems across series, {protocol_label(protocol)}", columns, rows, [note])
+
+
+def batch_verdict(runs: Sequence[Run]) -> str:
+    tried = count(sum(len(run.systems) for run in runs), "backtest")
+    wins = sum(standing.beats_naive for run in runs for standing in run.ranking)
+    how = (
+        "by seeing the future" if runs[0].settings.look_ahead else "once that number is allowed for"
+    )
+    return f"Of {tried}, {wins or 'none'} beat the naive forecast {how}."

@@ -1,0 +1,102 @@
+"""The paper's tables, with our two runs beside its figures."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from btcwolf.engine.scores import Errors
+from btcwolf.engine.settings import CAUSAL
+from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System
+from btcwolf.store.run import Run
+from btcwolf.views import numbers, published
+from btcwolf.views.table import Column, Row, Table
+
+HEADERS = ("Published\n(quoted)", "Reproduced\n(look-ahead)", "Causal")
+TITLES = {"rmse": "Table 1. RMSE", "mae": "Table 2. MAE", "mape": "Table 3. MAPE, percent"}
+UNITS_NOTES = (
+    "The published RMSE is below the published MAE, which cannot be.",
+    "Outside kNN, it fits if it is read in thousands of dollars.",
+)
+READING = (
+    "Reproduced: the inputs are the target day's own modes, which sum to its price.",
+    "The paper does not say how inputs and target align; that is our inference.",
+    "Causal: every input comes from earlier days.",
+)
+
+
+def paper_tables(runs: dict[str, Run]) -> list[Table]:
+    ours = (runs["same-day"], runs[CAUSAL])
+    return [
+        *(_errors_table(measure, ours) for measure in TITLES),
+        _tests_table(ours),
+        _means_table("model", MODELS, lambda system: system.model, ours),
+        _means_table("decomposition", DECOMPOSITIONS, lambda system: system.decomp, ours),
+    ]
+
+
+def _errors_table(measure: str, ours: tuple[Run, Run]) -> Table:
+    naive = numbers.error(getattr(ours[0].board.naive, measure))
+    rows = [Row(["Naive", numbers.MISSING, naive, naive], "naive")]
+    for system in _by_model(ours[0]):
+        figures = (numbers.error(getattr(_errors(run, system), measure)) for run in ours)
+        rows.append(Row([system.label, _quoted(published.ERRORS[measure].get(system)), *figures]))
+    notes = UNITS_NOTES if measure == "rmse" else ()
+    return Table(TITLES[measure], _columns("System"), rows, notes)
+
+
+def _tests_table(ours: tuple[Run, Run]) -> Table:
+    rows = []
+    for system in _by_model(ours[0]):
+        if system != published.BEST:
+            cells = [_quoted(published.DM_STATISTIC.get(system)), _p(published.DM_P.get(system))]
+            rows.append(
+                Row([system.label, *cells, *(c for run in ours for c in _test(run, system))])
+            )
+    columns = [Column("System", left=True)]
+    columns += [Column(header) for name in HEADERS for header in (name, "p")]
+    title = f"Table 4. Diebold-Mariano statistic against {published.BEST.label}"
+    note = "Ours is positive where the row errs more. The paper's CWT is quoted as EWT."
+    return Table(title, columns, rows, [note])
+
+
+def _means_table(
+    what: str, labels: dict[str, str], part: Callable[[System], str], ours: tuple[Run, Run]
+) -> Table:
+    rows = []
+    for name, label in labels.items():
+        group = [system for system in ours[0].systems if part(system) == name]
+        means = (float(np.mean([_errors(run, system).rmse for system in group])) for run in ours)
+        rows.append(
+            Row([label, _quoted(published.MEAN_RMSE.get(name)), *map(numbers.error, means)])
+        )
+    return Table(f"Mean RMSE by {what}", _columns(what.capitalize()), rows)
+
+
+def _columns(first: str) -> list[Column]:
+    return [Column(first, left=True), *map(Column, HEADERS)]
+
+
+def _by_model(run: Run) -> list[System]:
+    return sorted(run.systems, key=lambda system: list(MODELS).index(system.model))
+
+
+def _errors(run: Run, system: System) -> Errors:
+    if system not in run.results:
+        return Errors(math.nan, math.nan, math.nan)
+    return Errors.of(run.board.actual, run.results[system].forecast)
+
+
+def _test(run: Run, system: System) -> list[str]:
+    if not {system, published.BEST} <= run.results.keys():
+        return [numbers.MISSING] * 2
+    test = run.board.compare(run.results[system].forecast, run.results[published.BEST].forecast)
+    return [f"{test.statistic:z.2f}", _p(test.p)]
+
+
+def _p(p: float | None) -> str:
+    return f"{p:.0e}" if p is not None and p < 0.001 else numbers.p_value(p)
+
+
+def _quoted(figure: float | None) -> str:
+    return numbers.MISSING if figure is None else f"{figure:,}"

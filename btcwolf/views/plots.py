@@ -1,0 +1,86 @@
+"""The charts of series, runs and forecasts."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.gwo import Snapshot
+from btcwolf.engine.modes import Modes
+from btcwolf.engine.results import SystemResult
+from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System
+from btcwolf.prices.series import PriceSeries
+from btcwolf.store.run import Run
+from btcwolf.views import numbers
+from btcwolf.views.charts.grid import Chart
+from btcwolf.views.charts.modes import modes_chart
+from btcwolf.views.charts.timeline import Band, Level, Line, time_chart
+from btcwolf.views.look import Look
+from btcwolf.views.results import bars
+
+
+def price_chart(series: PriceSeries, look: Look, title: str = "") -> Chart:
+    return time_chart(
+        series.bars.times, [Line(series.column, series.bars.close)], look, title=title
+    )
+
+
+def forecast_chart(run: Run, result: SystemResult, look: Look) -> Chart:
+    lines = [Line("actual", run.board.actual), Line("forecast", result.forecast, "forecast")]
+    band = None if run.settings.look_ahead else Band("90%", result.lo90, result.hi90)
+    return time_chart(run.test_times, lines, look, title=titled(run, result.system), band=band)
+
+
+def excess_error(run: Run, result: SystemResult) -> Floats:
+    """Squared error accumulated beyond naive's, in percent of naive's total: below 0 is better."""
+    board = run.board
+    naive = (board.previous - board.actual) ** 2
+    excess = np.cumsum((result.forecast - board.actual) ** 2 - naive)
+    return np.asarray(100 * excess / (naive.sum() or 1))
+
+
+def excess_error_chart(run: Run, result: SystemResult, look: Look) -> Chart:
+    line = Line("% over naive", excess_error(run, result), "forecast")
+    title = "Cumulative squared error"
+    return time_chart(run.test_times, [line], look, title=title, level=Level("naive", 0), height=10)
+
+
+def convergence(hunt: Sequence[Snapshot]) -> tuple[Floats, Floats]:
+    """The best fitness so far, and the pack's median, at each iteration."""
+    best = np.array([snapshot.leader_fitness[0] for snapshot in hunt])
+    return best, np.array([np.median(snapshot.fitness) for snapshot in hunt])
+
+
+def ratio_grid(run: Run) -> tuple[list[str], list[str], Floats]:
+    """Decompositions, models and their RMSE ratios: NaN if pending, infinite if failed."""
+    decomps = list(dict.fromkeys(system.decomp for system in run.systems))
+    models = list(dict.fromkeys(system.model for system in run.systems))
+    known = {s.result.system: s.rmse_ratio for s in run.board.standings}
+    known |= dict.fromkeys(run.failures, math.inf)
+    grid = np.array([[known.get(System(d, m), math.nan) for m in models] for d in decomps])
+    return [DECOMPOSITIONS.get(d, d) for d in decomps], [MODELS[m] for m in models], grid
+
+
+def stacked_modes(
+    series: PriceSeries, modes: Modes, look: Look, span: slice = slice(None)
+) -> Chart:
+    """`span` picks the modes' columns to show."""
+    shown = series.bars[modes.first :][span]
+    rows = [shown.close, *modes.rows[:, span]]
+    return modes_chart(
+        shown.times, rows, ["price", *modes.names], ["", *mode_captions(series, modes)], look
+    )
+
+
+def mode_captions(series: PriceSeries, modes: Modes) -> list[str]:
+    """Each row's period and share of the energy."""
+    unit = bars(series, 2).removeprefix("2 ")
+    return [
+        f"{period:,.{int(period < 100)}f} {unit}, {numbers.percent(energy)}" if energy else "empty"
+        for period, energy in zip(modes.periods, modes.energy, strict=True)
+    ]
+
+
+def titled(run: Run, system: System) -> str:
+    return f"{system.label} (look-ahead)" if run.settings.look_ahead else system.label

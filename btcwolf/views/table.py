@@ -1,0 +1,94 @@
+"""A table as plain text cells, drawn here for terminals and by `report` for documents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from btcwolf.views.look import Look, Role
+
+GAP = 2
+
+
+def printable(text: str) -> str:
+    """Users' text, without the characters that would steer a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def plain(text: str, look: Look, role: Role | None = None, bold: bool = False) -> Text:
+    """Text that is never read as markup."""
+    return Text(printable(text), look.style(role, bold) if role else "bold" if bold else "")
+
+
+@dataclass(frozen=True)
+class Column:
+    """Where room is short, columns give way in order of `spare`, highest first; 0 always stays."""
+
+    header: str
+    left: bool = False
+    spare: int = 0
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[str]
+    role: Role | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
+
+    def drawn(self, look: Look) -> RenderableType:
+        return _Drawn(self, look)
+
+    def widths(self) -> list[int]:
+        return [
+            max(map(cell_len, [*column.header.split("\n"), *(row.cells[i] for row in self.rows)]))
+            for i, column in enumerate(self.columns)
+        ]
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    table: Table
+    look: Look
+
+    def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        table, look = self.table, self.look
+        shown = self._fitting(options.max_width)
+        frame = _ASCII_RULE if look.ascii else box.SIMPLE_HEAD
+        grid = RichTable(box=frame, show_edge=False, padding=(0, GAP - 1, 0, 0), pad_edge=False)
+        grid.border_style, grid.safe_box = look.style("axis"), False
+        for column in (table.columns[i] for i in shown):
+            grid.add_column(
+                plain(column.header, look),
+                justify="left" if column.left else "right",
+                no_wrap=not column.left or column is table.columns[0],
+                overflow="fold",
+            )
+        for row in table.rows:
+            grid.add_row(*(plain(row.cells[i], look, row.role) for i in shown))
+        if table.title:
+            yield plain(table.title, look, bold=True)
+        yield grid
+        for note in table.notes:
+            yield plain(note, look, "muted")
+
+    def _fitting(self, room: int) -> list[int]:
+        columns, widths = self.table.columns, self.table.widths()
+        shown = list(range(len(columns)))
+        for i in sorted(shown, key=lambda i: -columns[i].spare):
+            if columns[i].spare and sum(widths[j] + GAP for j in shown) - GAP > room:
+                shown.remove(i)
+        return shown
+
+
+_ASCII_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
