@@ -1,3 +1,36 @@
 """Next-bar price forecasts from signal decomposition and grey wolf tuning, without look-ahead."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from btcwolf.errors import BtcwolfError, InputError, SourceError
+
+if TYPE_CHECKING:
+    from btcwolf.api.functions import Result, audit, decompose, forecast, load_prices, run
+    from btcwolf.api.transformer import CausalModes
+
 __version__ = "0.1.0"
+__all__ = [
+    "BtcwolfError",
+    "CausalModes",
+    "InputError",
+    "Result",
+    "SourceError",
+    "audit",
+    "decompose",
+    "forecast",
+    "load_prices",
+    "run",
+]
+
+
+def __getattr__(name: str) -> object:
+    """The API loads on first use, so that the commands do not pay for pandas or scikit-learn."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "transformer" if name == "CausalModes" else "functions"
+    return getattr(import_module(f"{__name__}.api.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -6,6 +6,13 @@ import numpy as np
 import pytest
 
 from btcwolf.engine.bars import Bars
+from btcwolf.engine.settings import Settings
+from btcwolf.engine.systems import choose_systems
+from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.prices.load import load
+from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.source import Source
+from btcwolf.store.run import Run
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real data is not here")
@@ -30,3 +37,22 @@ def write_csv(path, bars):
     rows = (f"{date},{close!r}\n" for date, close in zip(dates, bars.close.tolist(), strict=True))
     path.write_text("Date,Close\n" + "".join(rows))
     return path
+
+
+def small(**changes):
+    """Settings under which a system takes a few hundredths of a second."""
+    return Settings(**{"window": 64, "wolves": 4, "iterations": 2} | changes)
+
+
+SMALL_FLAGS = ("--window", "64", "--wolves", "4", "--iterations", "2")
+
+
+def completed(bars, decomp="vmd", model="rgp", settings=None, name="series", **work):
+    """A finished run, saved unless `save=False`."""
+    planned = Run.plan(PriceSeries(name, bars), choose_systems(decomp, model), settings or small())
+    return backtest(planned, Work(**work))
+
+
+def paper_window():
+    path = SHARED / "series" / "btc-usd-yahoo.csv"
+    return load(Source(data=str(path), start="2018-03-27", end="2023-03-27"))

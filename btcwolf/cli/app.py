@@ -28,8 +28,8 @@ for function in (
     batch.batch,
 ):
     app.command()(command(function))
-for name, function in runs.COMMANDS.items():
-    saved.command(name)(command(function))
+for name, action in runs.COMMANDS.items():
+    saved.command(name)(command(action))
 app.add_typer(saved, name="runs")
 
 

@@ -52,8 +52,7 @@ def _print_tables(page: Page, run: Run, compare: bool) -> None:
 
 
 def _draw(page: Page, run: Run) -> None:
-    """The system drawn is chosen by validation error: the test's winner would flatter."""
-    result = min(run.board.results, key=lambda result: result.validation_ratio)
+    result = run.front_runner
     page.chart(plots.forecast_chart(run, result, page.look))
     title = f"Convergence, {plots.titled(run, result.system)}"
     page.chart(convergence_chart(*plots.convergence(result.hunt), page.look, title=title))

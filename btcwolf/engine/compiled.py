@@ -12,30 +12,26 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 # Reordering sums is what lets loops vectorise; NaN and infinity keep their meaning.
-_FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_jit = numba.njit(nogil=True, fastmath={"reassoc", "contract", "nsz", "arcp"}, error_model="numpy")
 
 
 def inner(function: Callable[P, R]) -> Callable[P, R]:
     """A function that only kernels call. Keep it in their file: the cache watches no other."""
-    jit = numba.njit(
-        fastmath=_FAST_MATH, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )
-    return cast("Callable[P, R]", jit(function))
+    return cast("Callable[P, R]", _jit(function))
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """A compiled function that Python calls."""
-    jit = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True)
-    compiled = jit(function)
+    compiled = _jit(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled.enable_caching()
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
         try:
-            return cast("R", compiled(*args, **kwargs))
+            return compiled(*args, **kwargs)
         except OSError:  # compiled, but a full disk refused the copy
-            return cast("R", compiled(*args, **kwargs))
+            return compiled(*args, **kwargs)
 
     return call
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from btcwolf.engine.systems import System
 from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError
 from btcwolf.jobs import track
 from btcwolf.jobs.backtest import Work, backtest, study_of
+from btcwolf.prices import clock
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
@@ -25,8 +25,8 @@ class Forecast:
     run: Run
     time: np.datetime64
     outlook: Outlook
-    late: bool = False  # its outcome is already known, so it stays out of the record
-    unsaved: str | None = None
+    late: bool  # its outcome is already known, so it stays out of the record
+    unsaved: str | None
 
     @property
     def date(self) -> str:
@@ -48,7 +48,8 @@ def predict(
         system, why = next(iter(run.failures.items()))
         raise BtcwolfError(f"There is no forecast: {system.label} failed. {why}")
     found = outlook(study_of(run), run.board.results, run.board)
-    return Forecast(run, series.next_time(), found, unsaved=run.unsaved)
+    time = series.next_time()
+    return Forecast(run, time, found, _has_closed(series, time), run.unsaved)
 
 
 def forecast(source: Source, systems: Sequence[System], settings: Settings, work: Work) -> Forecast:
@@ -56,8 +57,7 @@ def forecast(source: Source, systems: Sequence[System], settings: Settings, work
     _refuse_look_ahead(settings)
     series = load(source, current=True)
     made = predict(series, systems, settings, work)
-    now = datetime.now(UTC)
-    made = replace(made, late=_has_closed(made, now) or _is_withheld(source, series))
+    made = replace(made, late=made.late or _is_withheld(source, series))
     claim = Claim(
         source=track.asset_of(source),
         name=series.name,
@@ -69,7 +69,7 @@ def forecast(source: Source, systems: Sequence[System], settings: Settings, work
         intervals=made.outlook.intervals,
     )
     try:
-        forecasts.add(claim, now, late=made.late)
+        forecasts.add(claim, clock.now(), late=made.late)
         track.settle(claim.source, series)
     except StoreError as error:
         return replace(made, unsaved=str(error))
@@ -84,10 +84,10 @@ def _refuse_look_ahead(settings: Settings) -> None:
         )
 
 
-def _has_closed(made: Forecast, now: datetime) -> bool:
+def _has_closed(series: PriceSeries, time: np.datetime64) -> bool:
     """A weekly or monthly bar may be dated by its last day, so it too gets just that day."""
-    length = min(np.diff(made.run.series.bars.times[-50:]).min(), np.timedelta64(1, "D"))
-    return bool(np.datetime64(now.replace(tzinfo=None)) >= made.time + length)
+    length = min(np.diff(series.bars.times[-50:]).min(), np.timedelta64(1, "D"))
+    return bool(clock.now() >= time + length)
 
 
 def _is_withheld(source: Source, series: PriceSeries) -> bool:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from datetime import datetime
+
+import numpy as np
 
 from btcwolf.prices.source import Source
 from btcwolf.store.database import transaction
@@ -34,10 +35,10 @@ class SavedForecast:
     actual: float | None
 
 
-def add(claim: Claim, made: datetime, *, late: bool) -> None:
-    """Saving the very same forecast again changes nothing."""
+def add(claim: Claim, made: np.datetime64, *, late: bool) -> None:
+    """`made` is in UTC. Saving the very same forecast again changes nothing."""
     details = json.dumps(asdict(claim))
-    row = [digest(details.encode()), made.isoformat(timespec="seconds"), late, details]
+    row = [digest(details.encode()), f"{made}+00:00", late, details]
     with transaction(write=True) as db:
         db.execute("INSERT OR IGNORE INTO forecasts VALUES (NULL, ?, ?, ?, ?)", row)
 

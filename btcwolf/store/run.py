@@ -7,7 +7,7 @@ from functools import cached_property
 from btcwolf.engine.arrays import Times
 from btcwolf.engine.events import Event, Failed, Finished
 from btcwolf.engine.results import SystemResult
-from btcwolf.engine.scores import Scoreboard, Standing
+from btcwolf.engine.scores import Errors, Scoreboard, Standing
 from btcwolf.engine.settings import DEFAULT_FEE, Settings
 from btcwolf.engine.split import first_test_bar
 from btcwolf.engine.systems import System
@@ -64,6 +64,16 @@ class Run:
         results = [self.results[system] for system in self.systems if system in self.results]
         close = self.series.bars.close[self.test - 1 :]
         return Scoreboard(close, results, self.tried or len(self.systems), self.fee)
+
+    @property
+    def front_runner(self) -> SystemResult:
+        """The best on the validation bars. The best on the test bars would flatter the method."""
+        close = self.series.bars.close[: self.test]
+
+        def error(result: SystemResult) -> float:
+            return Errors.of(close[-len(result.validation) :], result.validation).rmse
+
+        return min(self.board.results, key=error)
 
     @property
     def ranking(self) -> list[Standing]:

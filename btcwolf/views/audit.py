@@ -112,7 +112,7 @@ def audit_verdict(audit: Audit) -> str:
 
 
 def leak_table(report: LeakReport) -> Table:
-    columns = [Column("Column", left=True), Column("Verdict", left=True)]
+    columns = [Column("Column", left=True, wraps=True), Column("Verdict", left=True)]
     columns += [Column("Sees ahead"), Column("Past moved by")]
     rows = []
     for column in report.columns:
@@ -154,4 +154,6 @@ def _reach(column: ColumnReach) -> str:
 
 
 def _shift(column: ColumnReach) -> str:
-    return f"{column.shift:.2g} sd" if column.shift > 0 else numbers.MISSING
+    if not column.shift > 0:
+        return numbers.MISSING
+    return f"{column.shift:,.0f} sd" if column.shift >= 10 else f"{column.shift:.2g} sd"

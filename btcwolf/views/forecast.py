@@ -123,7 +123,7 @@ def entry_row(entry: Entry) -> Record:
 
 
 def track_table(records: Sequence[TrackRecord]) -> Table:
-    headers = ["Scored", "Pending", "Late", "x naive", *(f"In {level}%" for level in LEVELS)]
+    headers = ["Scored", "Pending", "Late", "x naive", *(f"{level}%" for level in LEVELS)]
     rows = [
         Row(
             [
@@ -135,7 +135,9 @@ def track_table(records: Sequence[TrackRecord]) -> Table:
         )
         for record in records
     ]
-    return Table("Track record", [Column("Source", left=True), *map(Column, headers)], rows)
+    columns = [Column("Source", left=True, wraps=True), *map(Column, headers)]
+    note = "50% to 95%: how often each interval held the outcome. Late forecasts never count."
+    return Table("Track record", columns, rows, [note])
 
 
 def entries_table(record: TrackRecord, latest: int) -> Table:

@@ -14,7 +14,11 @@ from btcwolf.views.table import Column, Row, Table
 
 
 def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
-    columns = [Column("Run"), Column("Started", left=True, spare=1), Column("Source", left=True)]
+    columns = [
+        Column("Run"),
+        Column("Started", left=True, spare=1),
+        Column("Source", left=True, wraps=True),
+    ]
     columns += [Column("Prices to", left=True, spare=2), Column("Protocol", left=True)]
     columns += [Column("Systems"), Column("Best"), Column("Status", left=True)]
     rows = [
@@ -53,7 +57,7 @@ def batch_record(
 def batch_runs_table(runs: Sequence[Run]) -> Table:
     columns = [
         Column("Run"),
-        Column("Source", left=True),
+        Column("Source", left=True, wraps=True),
         Column("Seed"),
         Column("Tested", spare=1),
     ]

@@ -70,7 +70,7 @@ def verdict(run: Run) -> str:
     if not alone:
         return (
             f"No system beats the naive forecast by more than luck explains; "
-            f"the closest is {name}, at {ratio} x its error."
+            f"the best is {name}, at {ratio} x its error."
         )
     if best.rmse_ratio > 1 and best.dm_p < SIGNIFICANCE:
         return f"{name} is worse than the naive forecast (no change), at {ratio} x its error."
@@ -81,7 +81,7 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
     """Without room, hyperparameters lose their names to a key below the table."""
     columns = [Column("System", left=True), Column("RMSE"), Column("MAE"), Column("MAPE")]
     columns += [Column("x naive"), Column("DM p"), Column("Cover", spare=1)]
-    columns += [Column("Score", spare=2), Column("Hyperparameters", left=True)]
+    columns += [Column("Score", spare=2), Column("Hyperparameters", left=True, wraps=True)]
     rows = [Row(["Naive", *_errors(run.board.naive), numbers.ratio(1), "", "", "", ""], "naive")]
     for s in run.ranking:
         tests = [numbers.ratio(s.rmse_ratio), numbers.p_value(s.dm_p)]

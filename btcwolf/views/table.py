@@ -31,6 +31,7 @@ class Column:
     header: str
     left: bool = False
     spare: int = 0
+    wraps: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class _Drawn:
             grid.add_column(
                 plain(column.header, look),
                 justify="left" if column.left else "right",
-                no_wrap=not column.left or column is table.columns[0],
+                no_wrap=not column.wraps,
                 overflow="fold",
             )
         for row in table.rows:

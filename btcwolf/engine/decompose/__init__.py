@@ -4,6 +4,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from typing import cast
 
 import numpy as np
 
@@ -13,12 +14,9 @@ Splitter = Callable[[Floats, int], Floats]
 
 
 def splitter(method: str, backend: str = "fast") -> Splitter:
-    split: Splitter
     if backend == "reference":
-        split = import_module(f"{__name__}.reference").SPLITTERS[method]
-    else:
-        split = import_module(f"{__name__}.{method}").split
-    return split
+        return cast("Splitter", import_module(f"{__name__}.reference").SPLITTERS[method])
+    return cast("Splitter", import_module(f"{__name__}.{method}").split)
 
 
 def decompose(signals: Floats, split: Splitter, modes: int, *, last: int | None = None) -> Floats:

@@ -1,0 +1,85 @@
+"""Causal decomposition features for scikit-learn pipelines."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.crew import Crew
+from btcwolf.engine.features import feature_names, known_at
+from btcwolf.engine.settings import Settings
+from btcwolf.engine.systems import choose_decomposition
+from btcwolf.errors import InputError
+from btcwolf.jobs.executors import local_cores
+
+
+class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """One column of prices, oldest first, becomes the features that btcwolf's models read.
+
+    Row t uses the `window` prices that end at t, so pair it with a target from t + 1 on.
+    Dated prices that carry on from the fitted ones use those as their past; where the past runs
+    out, the oldest price stands in for it. With `log`, logarithms are decomposed.
+    """
+
+    def __init__(
+        self,
+        decomp: str = "vmd",
+        modes: int = Settings.modes,
+        window: int = Settings.window,
+        log: bool = True,
+    ) -> None:
+        self.decomp = decomp
+        self.modes = modes
+        self.window = window
+        self.log = log
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        self._study()
+        self.past_ = pd.Series(self._levels(X), _dates(X))
+        self.n_features_in_ = 1
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        levels = self._levels(X)
+        known = np.concatenate([self._before(_dates(X)), levels])
+        padded = np.pad(known, (len(levels) + self.window - 1 - len(known), 0), mode="edge")
+        with local_cores(None) as pool:
+            return known_at(padded, self.window - 1, *self._study(), Crew(pool))
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        return np.array(feature_names(*self._study()), object)
+
+    def _study(self) -> tuple[str, Settings]:
+        return choose_decomposition(self.decomp), Settings(modes=self.modes, window=self.window)
+
+    def _levels(self, X: ArrayLike) -> Floats:
+        prices: Floats = check_array(X, ensure_2d=False, dtype=np.float64)
+        if prices.size != len(prices):
+            raise InputError("CausalModes takes one column of prices.")
+        if self.log and prices.min() <= 0:
+            raise InputError("Prices that are not positive have no logarithm: use log=False.")
+        return np.log(prices.ravel()) if self.log else prices.ravel()
+
+    def _before(self, dates: pd.DatetimeIndex | None) -> Floats:
+        """The fitted levels that lead up to `dates` with no unusual gap."""
+        index = self.past_.index
+        if dates is None or not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
+            return np.empty(0)
+        earlier = self.past_[index < dates[0]]
+        if earlier.empty or dates[0] - earlier.index[-1] > (index[1:] - index[:-1]).max():
+            return np.empty(0)
+        return np.asarray(earlier.to_numpy()[1 - self.window :])
+
+
+def _dates(X: object) -> pd.DatetimeIndex | None:
+    index = getattr(X, "index", None)
+    if not isinstance(index, pd.DatetimeIndex):
+        return None
+    if not index.is_monotonic_increasing:
+        raise InputError("CausalModes needs prices oldest first: shuffled rows would leak.")
+    return index

@@ -1,0 +1,29 @@
+"""What every kind of report says."""
+
+from dataclasses import asdict
+
+from btcwolf.engine.settings import flag
+from btcwolf.store.run import Run
+from btcwolf.views import results
+from btcwolf.views.table import Table, printable
+
+
+def summary(run: Run) -> list[str]:
+    lines = [results.describe_source(run.series) + ".", results.describe_test(run) + "."]
+    if run.settings.look_ahead:
+        lines.append(results.LOOK_AHEAD[run.settings.protocol])
+    if run.missing:
+        lines.append(f"Only {len(run.results)} of {len(run.systems)} systems finished.")
+    return [printable(line).replace("\n", " ") for line in (*lines, results.verdict(run))]
+
+
+def tables(run: Run) -> list[Table]:
+    return [results.results_table(run), results.comparison_table(run)]
+
+
+def provenance(run: Run) -> list[str]:
+    """What it takes to repeat the run."""
+    settings = asdict(run.settings).items()
+    options = " ".join(f"{flag(name)} {value}" for name, value in settings if value is not None)
+    versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    return [f"Settings: {options}", f"Versions: {versions}"]

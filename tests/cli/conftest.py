@@ -1,0 +1,32 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from btcwolf.cli.app import app
+from tests.support import SMALL_FLAGS, cycles, write_csv
+
+
+@pytest.fixture
+def cli(monkeypatch):
+    """Runs a command in this process, and checks its exit code."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+    def invoke(*args, code=0, **options):
+        result = CliRunner().invoke(app, [str(arg) for arg in args], **options)
+        assert result.exit_code == code, result.output
+        assert "Traceback" not in result.output
+        return result
+
+    invoke.json = lambda *args, **more: json.loads(invoke(*args, "--format", "json", **more).stdout)
+    return invoke
+
+
+@pytest.fixture
+def prices(tmp_path):
+    return write_csv(tmp_path / "prices.csv", cycles(300))
+
+
+@pytest.fixture
+def study(prices):
+    return "--data", prices, *SMALL_FLAGS

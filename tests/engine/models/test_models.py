@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.svm import SVR
+from sklearn.tree import DecisionTreeRegressor
+
+from btcwolf.engine.models import SPACES, preparer, space_of
+from btcwolf.engine.models.space import params_at
+from btcwolf.engine.systems import MODELS
+
+seeds, places = st.integers(0, 999), st.tuples(*[st.floats(0, 1)] * 3)
+
+
+def problem(seed, rows=200):
+    rng = np.random.default_rng(seed)
+    x = (
+        rng.normal(size=(rows + 40, 5)).astype(np.float32).astype(float)
+    )  # as sklearn's trees see it
+    y = np.sin(x[:, 0]) + 0.5 * x[:, 1] * x[:, 2] + 0.3 * rng.normal(size=len(x))
+    return x[:rows], y[:rows], x[rows:]
+
+
+def ours(model, place, x, y, query, **fixed):
+    params = params_at(SPACES[model], place[: len(SPACES[model])]) | fixed
+    return params, preparer(model)(x, y, query, 0)(params)
+
+
+@given(seeds, places)
+def test_rgp_equals_scikit_learn_by_either_solver(seed, place):
+    x, y, query = problem(seed)
+    p, predicted = ours("rgp", place, x, y, query)
+    theirs = GaussianProcessRegressor(kernels.RBF(p["length"]), alpha=p["noise"], optimizer=None)
+    np.testing.assert_allclose(predicted, theirs.fit(x, y).predict(query), atol=1e-6)
+
+
+def test_rgp_gives_nan_where_the_matrix_has_no_factor():
+    x, y, query = problem(0)
+    assert np.isnan(preparer("rgp")(x, y, query, 0)({"length": 1e9, "noise": 1e-30})).all()
+
+
+@given(seeds, places)
+def test_svr_equals_libsvm_to_its_tolerance(seed, place):
+    x, y, query = problem(seed)
+    params, predicted = ours("svr", place, x, y, query)
+    np.testing.assert_allclose(
+        predicted, SVR(**params, tol=1e-6).fit(x, y).predict(query), atol=0.01
+    )
+
+
+@given(seeds, places)
+def test_knn_equals_scikit_learn(seed, place):
+    x, y, query = problem(seed)
+    p, predicted = ours("knn", place, x, y, query)
+    theirs = KNeighborsRegressor(min(p["k"], len(y)), metric=p["metric"]).fit(x, y)
+    np.testing.assert_allclose(predicted, theirs.predict(query), atol=1e-12)
+
+
+@given(seeds, places, st.integers(8, 60))
+def test_rt_equals_scikit_learn_with_its_leaves_shrunk(seed, place, leaf):
+    x, y, query = problem(seed)
+    p, predicted = ours("rt", place, x, y, query, leaf=leaf)  # smaller leaves tie between features
+    tree = DecisionTreeRegressor(max_leaf_nodes=p["splits"] + 1, min_samples_leaf=leaf).fit(x, y)
+    rows = tree.tree_.n_node_samples[tree.apply(query)]
+    np.testing.assert_allclose(predicted, tree.predict(query) * rows / (rows + p["shrink"]))
+
+
+def test_a_full_tree_returns_its_training_targets_even_when_they_are_tiny():
+    x, y, _ = problem(1, rows=100)
+    predict = preparer("rt")(x, y * 1e-3, x, 0)
+    np.testing.assert_allclose(predict({"splits": 200, "leaf": 1, "shrink": 0}), y * 1e-3)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_constant_inputs_and_targets_give_no_change(model):
+    _, predicted = ours(model, (0.5,) * 3, np.zeros((60, 4)), np.zeros(60), np.zeros((7, 4)))
+    np.testing.assert_allclose(predicted, np.zeros(7), atol=1e-6)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("protocol", ["causal", "same-day"])
+def test_each_tick_marks_where_its_value_is(model, protocol):
+    for axis in space_of(model, protocol):
+        assert len(axis.ticks()) >= 3
+        for place, label in axis.ticks():
+            value = axis.at(place)
+            assert value == (label if isinstance(value, str) else float(label))

@@ -1,0 +1,78 @@
+"""Skill where there is some, and none where there is none."""
+
+import numpy as np
+import pytest
+
+from btcwolf.engine.settings import Settings
+from tests.support import completed, cycles, daily, needs_shared, paper_window, random_walk, small
+
+
+def ratios(run):
+    assert not run.failures
+    return {s.result.system.label: s.rmse_ratio for s in run.board.standings}
+
+
+def on_paper_window(decomp, model, **changes):
+    return completed(paper_window().bars, decomp, model, Settings(**changes), save=False)
+
+
+@needs_shared
+def test_on_bitcoin_every_system_is_close_to_naive():
+    run = on_paper_window("all", "all")
+    assert len(run.test_times) == 366
+    naive = run.board.naive
+    assert (round(naive.rmse, 2), round(naive.mae, 2)) == (815.53, 534.09)
+    assert round(naive.mape, 3) == 2.176
+    assert all(0.95 < ratio < 1.03 for ratio in ratios(run).values())
+    assert ratios(run)["VMD + RGP"] < 1.005
+    assert not any(standing.beats_naive for standing in run.board.standings)
+
+
+@needs_shared
+def test_the_papers_errors_of_cents_come_from_same_day_inputs():
+    run = on_paper_window("all", "rgp,knn", protocol="same-day", iterations=5)
+    for standing in run.board.standings:
+        mae = standing.errors.mae
+        assert mae < 0.198 if standing.result.system.model == "rgp" else mae > 1000
+
+
+@needs_shared
+def test_decomposing_the_whole_series_flatters():
+    assert ratios(on_paper_window("vmd", "rgp", protocol="whole", iterations=5))["VMD + RGP"] < 0.75
+
+
+def test_every_system_finds_real_cycles():
+    run = completed(cycles(1827), "all", "all", Settings(wolves=8, iterations=5), save=False)
+    assert max(ratios(run).values()) < 0.6
+    assert all(standing.beats_naive for standing in run.board.standings)
+    assert all(84 < standing.coverage90 < 96 for standing in run.board.standings)
+
+
+def test_random_walks_are_seldom_beaten():
+    runs = [completed(random_walk(400, seed), "vmd", "rgp,rt", save=False) for seed in range(40)]
+    assert sum(any(s.beats_naive for s in run.board.standings) for run in runs) <= 4
+
+
+def test_a_steady_trend_is_followed():
+    growing = daily(random_walk(400, step=0.002).close * 1.01 ** np.arange(400))
+    assert max(ratios(completed(growing, "modwt", "all", save=False)).values()) < 0.3
+
+
+def test_the_size_of_prices_does_not_matter():
+    bars = cycles(400)
+    usual, tiny = (completed(daily(bars.close * f), "all", "all", save=False) for f in (1, 1e-9))
+    assert ratios(tiny) == pytest.approx(ratios(usual), abs=0.02)
+
+
+def test_negative_prices_are_forecast_in_differences():
+    run = completed(daily(cycles(400).close - 100), save=False)
+    assert run.series.bars.close[:200].min() < 0
+    assert ratios(run)["VMD + RGP"] < 0.7
+
+
+def test_the_reference_backend_runs_the_same_study():
+    fast, reference = (
+        completed(cycles(200), "all", "rgp", small(backend=backend), save=False)
+        for backend in ("fast", "reference")
+    )
+    assert ratios(reference) == pytest.approx(ratios(fast), abs=0.03)

@@ -1,0 +1,74 @@
+"""No forecast may depend on its own bar or a later one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from btcwolf.engine.bars import Bars
+from tests.support import completed, cycles, daily, random_walk, small
+
+TEST = 250
+BARS = cycles(330)
+
+
+def forecasts(bars, upto, decomp="all,none", model="all", **changes):
+    """Each system's forecast and bounds for the test bars up to and including `upto`."""
+    settings = small(test_start=str(bars.times[TEST]), **changes)
+    run = completed(bars, decomp, model, settings, save=False)
+    assert not run.failures
+    kept = slice(upto - TEST + 1)
+    return {s: np.array([r.forecast, r.lo90, r.hi90])[:, kept] for s, r in run.results.items()}
+
+
+def changed_from(bars, row):
+    close = bars.close.copy()
+    close[row:] *= random_walk(len(close) - row, seed=9, step=0.1).close / 70
+    return Bars.of_closes(bars.times, close)
+
+
+def moved(one, other):
+    return {s for s in one if not np.array_equal(one[s], other[s], equal_nan=True)}
+
+
+@pytest.mark.parametrize("row", [TEST, TEST + 30, TEST + 47])
+def test_cutting_or_changing_the_future_leaves_every_forecast_as_it_was(row):
+    real = forecasts(BARS, row)
+    assert len(real) == 25
+    assert not moved(real, forecasts(BARS[: row + 1], row))
+    assert not moved(real, forecasts(changed_from(BARS, row), row))
+
+
+@pytest.mark.parametrize("protocol", ["whole", "same-day"])
+def test_a_leaky_pipeline_fails_the_same_test(protocol):
+    def leaky(bars):
+        return forecasts(bars, TEST + 47, "all", "rgp", protocol=protocol)
+
+    assert len(moved(leaky(BARS), leaky(changed_from(BARS, TEST + 47)))) == 4
+
+
+def test_tomorrows_forecast_is_the_one_that_the_backtest_later_makes():
+    settings = small(test_start=str(BARS.times[TEST]))
+    today, later = (completed(b, "vmd", "all", settings, save=False) for b in (BARS[:300], BARS))
+    for system, result in today.results.items():
+        assert result.next_forecast == later.results[system].forecast[300 - TEST]
+
+
+@pytest.mark.parametrize("turn", [TEST, 290, len(BARS) - 1])
+def test_a_negative_price_to_come_changes_nothing_before_it(turn):
+    close = BARS.close.copy()
+    close[turn] = -37.0
+    oil = replace(BARS, close=close)
+    assert not moved(forecasts(oil, turn, "vmd", "rgp"), forecasts(BARS, turn, "vmd", "rgp"))
+    (whole,) = forecasts(oil, len(oil), "vmd", "rgp").values()
+    assert whole.shape == (3, len(oil) - TEST)
+    assert np.isfinite(whole).all()
+
+
+def test_only_the_latest_rows_are_learnt_from():
+    long = random_walk(900)
+    other = daily(np.r_[long.close[:300][::-1], long.close[300:]])
+    settings = small(train_rows=100, test_size=50)
+    runs = [completed(bars, "modwt", "all", settings, save=False) for bars in (long, other)]
+    for system, result in runs[0].results.items():
+        np.testing.assert_array_equal(result.forecast, runs[1].results[system].forecast)
