@@ -126,11 +126,9 @@ def replay(monkeypatch, replies, now=None):
     session.mount("https://", yahoo)
     session.mount("http://", yahoo)
     monkeypatch.setattr(SingletonMeta, "_instances", {})
-    YfData.cache_get.cache_clear()
     YfData(session=session)
-    for manager in ("_TzCacheManager", "_CookieCacheManager"):
-        name = "_tz_cache" if manager == "_TzCacheManager" else "_Cookie_cache"
-        monkeypatch.setattr(getattr(yfinance.cache, manager), name, None)
+    monkeypatch.setattr(yfinance.cache._TzCacheManager, "_tz_cache", None)
+    monkeypatch.setattr(yfinance.cache._CookieCacheManager, "_Cookie_cache", None)
     monkeypatch.setattr(fetch, "sleep", yahoo.pauses.append)
     if now is not None:
         yahoo.set_clock(now)

@@ -22,6 +22,10 @@ def is_intraday(step: int) -> bool:
     return step < 20 * HOUR  # daily stamps wander by an hour or so
 
 
+def day_of(moment: np.datetime64) -> np.datetime64:
+    return moment.astype("datetime64[D]")
+
+
 def weekday(times: Times) -> Ints:
     """Monday is 0."""
     return (times.astype("datetime64[D]").astype(np.int64) + 3) % 7
@@ -50,7 +54,7 @@ def next_time(times: Times) -> np.datetime64:
         day += (usual - weekday(day) + 3) % 7 - 3
     else:
         day = _first_open_day(days, days[-1] + max(step // DAY, 1), daily=step == DAY)
-    return np.datetime64(day, "s")
+    return day.astype("datetime64[s]")
 
 
 def bar_end(times: Times) -> np.datetime64:
@@ -123,8 +127,8 @@ def _next_in_session(times: Times, step: int) -> np.datetime64:
         usual = waits[counts * 2 >= counts.max()]
         wait = int(usual[0])
     moment = np.datetime64(last + wait, "s")
-    day = moment.astype("datetime64[D]")
-    if age < DAY or day == times[-1].astype("datetime64[D]"):
+    day = day_of(moment)
+    if age < DAY or day == day_of(times[-1]):
         return moment
     open_day = _first_open_day(times.astype("datetime64[D]"), day, daily=True)
     return np.datetime64(moment + (open_day - day))

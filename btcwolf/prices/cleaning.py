@@ -10,6 +10,7 @@ from btcwolf.errors import InputError
 from btcwolf.prices import cadence
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
+from btcwolf.prices.splits import suspected_split
 from btcwolf.prices.wording import counted
 
 _DAY = np.timedelta64(1, "D")
@@ -90,13 +91,20 @@ def _refuse_clashes(name: str, bars: Bars) -> None:
 
 
 def _unfinished(times: Times, priced: Flags, now: np.datetime64 | None) -> Flags:
-    """A series that runs on past tomorrow is no download in progress, and is left whole."""
+    """A series that runs far into the future is no download in progress, and is left whole."""
     known = times[priced]
-    if now is None or known[-1] > now + _DAY or cadence.bar_end(known) <= now:
-        return np.zeros(len(times), dtype=bool)
-    if cadence.is_intraday(cadence.usual_step(known)):
-        return np.asarray(times == known[-1])
-    return np.asarray(times >= min(known[-1], now.astype("datetime64[D]")))
+    step = cadence.usual_step(known)
+    lead = max(_DAY, np.timedelta64(step, "s"))  # a week or a month may bear its last day
+    unfinished = np.zeros(len(times), dtype=bool)
+    if now is None or known[-1] > now + lead:
+        return unfinished
+    # Times without a zone may run hours ahead of UTC, so only the last of them is suspect.
+    # A weekly file may end in both this week's bar and a live quote.
+    suspects = 1 if cadence.is_intraday(step) else 2
+    for count in range(len(known), max(len(known) - suspects, 0), -1):
+        if cadence.bar_end(known[:count]) > now:
+            unfinished |= times >= known[count - 1]
+    return unfinished
 
 
 def _nothing_in_range(name: str, times: Times, span: Span) -> InputError:
@@ -127,6 +135,8 @@ def _remarks(bars: Bars, now: np.datetime64 | None) -> list[str]:
             f"With {counted(negative, 'negative close')}, the series is modelled in "
             "differences instead of log returns."
         )
+    if (day := suspected_split(bars)) is not None:
+        remarks.append(f"The close leaps on {day}. If that is a split, use adjusted prices.")
     if now is not None and (future := int((bars.times > now + _DAY).sum())):
         remarks.append(f"Kept {counted(future, 'bar')} dated in the future.")
     return remarks

@@ -4,8 +4,10 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.bars import Bars
+from btcwolf.prices.cadence import day_of, weekday
 
 _SMALLEST_SPLIT = np.log(1.15)  # under a 6-for-5 split, over an ordinary dividend
+_LEAP = np.log(1.9)
 
 
 def adjust(bars: Bars, adjusted: Floats) -> Bars:
@@ -31,9 +33,17 @@ def choose_close(
     return adjust(bars, adjusted), other, (note,)
 
 
+def suspected_split(bars: Bars) -> np.datetime64 | None:
+    """The first day on which a weekday series about halves, doubles or moves by more."""
+    if bars.close.min() <= 0 or (weekday(bars.times) >= 5).any():
+        return None
+    leaps = np.abs(np.diff(np.log(bars.close))) > _LEAP
+    return day_of(bars.times[1:][leaps][0]) if leaps.any() else None
+
+
 def _first_split(bars: Bars, adjusted: Floats) -> np.datetime64 | None:
     rows = np.flatnonzero((bars.close > 0) & (adjusted > 0))
     rows = rows[np.argsort(bars.times[rows], kind="stable")]
     plain, smooth = np.diff(np.log(bars.close[rows])), np.diff(np.log(adjusted[rows]))
     splits = rows[1:][(np.abs(plain - smooth) > _SMALLEST_SPLIT) & (np.abs(plain) > np.abs(smooth))]
-    return np.datetime64(bars.times[splits[0]], "D") if len(splits) else None
+    return day_of(bars.times[splits[0]]) if len(splits) else None

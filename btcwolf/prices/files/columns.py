@@ -6,8 +6,8 @@ from itertools import permutations
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.prices.files.cells import Unreadable
 from btcwolf.prices.files.layout import Layout
+from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.words import Role, key, words
 from btcwolf.prices.wording import listed, printable, quoted
 
@@ -35,7 +35,7 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
     if close is None:
         return None
     high, low, adjusted, plain = (
-        _first(layout.with_role(role)) for role in (Role.HIGH, Role.LOW, Role.ADJUSTED, Role.CLOSE)
+        _companion(layout, close, role) for role in (Role.HIGH, Role.LOW, Role.ADJUSTED, Role.CLOSE)
     )
     columns = Columns(close, high, low)
     if close == adjusted:
@@ -85,8 +85,10 @@ def _candles(values: dict[int, Floats]) -> Columns | None:
             continue
         forwards = np.abs(table[opening, 1:] - table[close, :-1]) / size
         backwards = np.abs(table[close, 1:] - table[opening, :-1]) / size
-        if forwards.mean() < 0.7 * backwards.mean():
-            return Columns(*(list(values)[i] for i in (close, high, low)))
+        spread = (table[high, 1:] - table[low, 1:]) / size  # a volume would make it huge
+        if forwards.mean() < 0.7 * backwards.mean() and spread.mean() < 10 * backwards.mean():
+            columns = list(values)
+            return Columns(columns[close], columns[high], columns[low])
     return None
 
 
@@ -119,8 +121,12 @@ def _named_close(layout: Layout) -> int | None:
     return None
 
 
-def _first(columns: list[int]) -> int | None:
-    return columns[0] if columns else None
+def _companion(layout: Layout, close: int, role: Role) -> int | None:
+    """The column with this role. Where each of several closes has one, the matching one."""
+    found, closes = layout.with_role(role), layout.with_role(layout.roles[close] or Role.CLOSE)
+    if len(found) == len(closes) and close in closes:
+        return found[closes.index(close)]
+    return found[0] if found else None
 
 
 def _ask(problem: str, layout: Layout, columns: list[int]) -> Unreadable:

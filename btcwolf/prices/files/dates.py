@@ -1,6 +1,7 @@
 """A column of dates or times: written out, as epochs, or as a spreadsheet's day numbers."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -11,7 +12,8 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Times
 from btcwolf.prices import cadence, clock
 from btcwolf.prices.files import days
-from btcwolf.prices.files.cells import Cells, Unreadable
+from btcwolf.prices.files.cells import Cells
+from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.stamps import Stamps
 
 _CLOCK = re.compile(
@@ -37,7 +39,9 @@ def kind_of(text: str) -> Kind | None:
     if days.is_day(day) and not np.isnan(_clock(time)[0]):
         return Kind.WRITTEN
     size = abs(_plain(text.strip()))
-    return Kind.EPOCH if size >= 1e8 else Kind.SERIAL if 1e4 <= size < 8e4 else None
+    if 1e4 <= size < 8e4:
+        return Kind.SERIAL
+    return Kind.EPOCH if size >= 1e8 or (size > 8e4 and size % 60 == 0) else None
 
 
 def usual_kind(texts: Iterable[str]) -> Kind | None:
@@ -53,7 +57,7 @@ def read_dates(cells: Cells, kind: Kind) -> Stamps:
     """NaT where a cell is no date."""
     if kind is Kind.WRITTEN:
         return _written(cells)
-    numbers = np.fromiter(map(_plain, cells.tolist()), np.float64, len(cells.texts))
+    numbers = np.fromiter(map(_plain, cells.texts), np.float64, len(cells.texts))
     if kind is Kind.EPOCH:
         return _from_epochs(numbers)
     return Stamps(_times(np.round((numbers - _SERIAL_ZERO) * cadence.DAY)), clock.now())
@@ -62,19 +66,15 @@ def read_dates(cells: Cells, kind: Kind) -> Stamps:
 def _written(cells: Cells) -> Stamps:
     day_places: dict[str, int] = {}
     clock_places: dict[str, int] = {}
-    places = (
-        (
-            day_places.setdefault(day, len(day_places)),
-            clock_places.setdefault(time, len(clock_places)),
-        )
-        for day, time in map(_split, cells.tolist())
-    )
-    day_rows, clock_rows = np.fromiter(places, np.dtype((np.int64, 2)), len(cells.texts)).T
-    reading, *others = days.readings(list(day_places))
+    day_rows, clock_rows = array("q"), array("q")
+    for day, time in map(_split, cells.texts):
+        day_rows.append(day_places.setdefault(day, len(day_places)))
+        clock_rows.append(clock_places.setdefault(time, len(clock_places)))
+    reading, *others = days.readings(list(day_places), intraday=len(clock_places) > 3)
     if others:
         place = int(np.argmax(reading.view(np.int64) != others[0].view(np.int64)))
         raise Unreadable(
-            f"has {cells.cite(int(np.argmax(day_rows == place)))}, which may be {reading[place]} "
+            f"has {cells.cite(day_rows.index(place))}, which may be {reading[place]} "
             f"or {others[0][place]}, and no other date settles the order of day, month and year. "
             "Save the dates as YYYY-MM-DD."
         )

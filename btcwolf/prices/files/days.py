@@ -10,11 +10,12 @@ from btcwolf.prices import clock
 from btcwolf.prices.files.words import month_of
 
 _ORDERS = ("dmy", "mdy", "ymd")
+_NAMED = "named"  # 24-Apr-19: the day and the year may be either way round
+_SHORT_MONTH = "short month"  # Apr 19: a month, unless it is a day without its year
 _NO_DAY = np.iinfo(np.int64).min  # NaT
 _EPOCH = date(1970, 1, 1).toordinal()
 _COMPACT = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(?:\.0)?|(\d\d)(\d\d)((?:19|20)\d\d)")
 _BARE_MONTH = re.compile(r"\d{4}[-/M年]\d\d?月?|\d\d?[-/]\d{4}")
-_YEAR_FIRST = re.compile(r"\d{4}\D")
 
 
 def is_day(text: str) -> bool:
@@ -22,31 +23,42 @@ def is_day(text: str) -> bool:
     return any(_place(fields, order, 2000) != _NO_DAY for order in _ORDERS)
 
 
-def readings(texts: list[str]) -> list[Times]:
+def readings(texts: list[str], *, intraday: bool) -> list[Times]:
     """The best readings of distinct dates, NaT where there is none. Several mean it is ambiguous.
 
     A reading must fit the most dates. Ties go to the one with clearly more even steps, then to
-    the one that is in order.
+    the one that is in order. Bars within the day belong to days that follow one another.
     """
-    year = clock.now().item().year
-    fields = [_fields(text) for text in texts]
-    found = [
-        np.array([_place(f, order, year) for f in fields], "datetime64[D]") for order in _ORDERS
-    ]
-    year_first = np.array([bool(_YEAR_FIRST.match(text)) for text in texts], dtype=bool)
-    if year_first.any() and any(f is not None and not f[0] for f in fields):
-        # A spreadsheet of the other convention swaps the dates it can, and leaves the rest as text.
-        swapped = np.array([_place(f, "ydm", year) for f in fields], "datetime64[D]")
-        found += [np.where(year_first, swapped, days) for days in found[:2]]
-
+    found = _all_readings(texts)
     fewest = min(np.isnat(days).sum() for days in found)
     best = list({d.tobytes(): d for d in found if np.isnat(d).sum() == fewest}.values())
     if len(best) > 1:
-        best = [days for days in best if np.median(_gaps(days)) < 360] or best
+        longest_step = 7 if intraday else 360
+        best = [days for days in best if np.median(_gaps(days)) < longest_step] or best
         unevenness = [_gaps(days).mean() / np.median(_gaps(days)) for days in best]
         best = [days for days, u in zip(best, unevenness, strict=True) if u < 2 * min(unevenness)]
         best = list(filter(_in_order, best)) or best
     return best
+
+
+def _all_readings(texts: list[str]) -> list[Times]:
+    year = int(str(clock.now())[:4])
+    fields = [_fields(text) for text in texts]
+
+    def read(order: str) -> Times:
+        return np.array([_place(parts, order, year) for parts in fields], "datetime64[D]")
+
+    own_orders = np.array([parts[0] if parts else "none" for parts in fields])
+    found = list(map(read, _ORDERS))
+    year_first, short = own_orders == "ymd", own_orders == _SHORT_MONTH
+    if year_first.any() and (own_orders == "").any():
+        # A spreadsheet of the other convention swaps the dates it can, and leaves the rest as text.
+        found += [np.where(year_first, read("ydm"), days) for days in found[:2]]
+    months = found[0][short]
+    if not (len(months) > 2 and _in_order(months) and np.median(_gaps(months)) < 360):
+        for days in found:
+            days[short] = np.datetime64("NaT")
+    return found
 
 
 def _gaps(days: Times) -> Ints:
@@ -62,7 +74,7 @@ def _in_order(days: Times) -> bool:
 def _fields(text: str) -> tuple[str, list[str]] | None:
     """Three numbers, and their order where the text itself settles it."""
     text = text.strip(" ,T_-@'=\"")
-    if len(text) > 48 or re.search(r"[;|\t]", text):
+    if len(text) > 48 or re.search(r"[;|#\t]", text):
         return None
     if compact := _COMPACT.fullmatch(text):
         return "ymd" if compact[1] else "", [part for part in compact.groups() if part]
@@ -72,10 +84,10 @@ def _fields(text: str) -> tuple[str, list[str]] | None:
     # A weekday comes first and may look like a month: "mar." is also Tuesday.
     months = [month for word in re.findall(r"[^\W\d_]+", text) if (month := month_of(word))]
     if months and len(numbers) == 2:
-        order = "ymd" if len(numbers[0]) == 4 else "" if text[0].isdigit() else "dmy"
-        return order or "named", [numbers[0], str(months[-1]), numbers[1]]
-    if months and len(numbers) == 1 and len(numbers[0]) == 4:
-        return "ymd", [numbers[0], str(months[-1]), "1"]
+        order = "ymd" if len(numbers[0]) == 4 else _NAMED if text[0].isdigit() else "dmy"
+        return order, [numbers[0], str(months[-1]), numbers[1]]
+    if months and len(numbers) == 1:
+        return "ymd" if len(numbers[0]) == 4 else _SHORT_MONTH, [numbers[0], str(months[-1]), "1"]
     if _BARE_MONTH.fullmatch(text):
         return "ymd", [*sorted(numbers, key=len, reverse=True), "1"]
     return None
@@ -86,8 +98,10 @@ def _place(fields: tuple[str, list[str]] | None, order: str, this_year: int) -> 
     if fields is None:
         return _NO_DAY
     own_order, numbers = fields
-    if own_order == "named":
+    if own_order == _NAMED:
         order = "ymd" if order == "ymd" else "dmy"
+    elif own_order == _SHORT_MONTH:
+        order = "ymd"
     elif own_order and order != "ydm":
         order = own_order
     year, month, day = (numbers[order.index(letter)] for letter in "ymd")

@@ -11,16 +11,20 @@ from functools import lru_cache
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.prices.files.cells import Cells, Unreadable, distinct
+from btcwolf.prices.files.cells import Cells, distinct
+from btcwolf.prices.files.refusal import Unreadable
 
-_SHAPES = str.maketrans("012345678０１２３４５６７８９", "9" * 19)
-_GAPS = " '’\u00a0\u202f\u2009_"
+_SHAPES = str.maketrans("0123456789", "9" * 10)
+_GAPS = " '’"
 _MINUS = "-−–"
 # Around the digits may stand a sign and a currency, but no multiplier such as K or Mio.
+_CURRENCY = r"[A-Z]{0,2}[^\w\s/:#<>.,]|[A-Z]{3,4}|zł|kr\.?|Kč|TL|Ft|Rp|Rs\.?|Fr\.|R|руб\.?|[円元원]"
+_DRESS = rf"(?:[-−–+(')=\"\s]{{0,3}}+(?:{_CURRENCY})?[-−–+(')=\"\s]{{0,3}})"
 _NUMBER = re.compile(
-    rf"(?P<before>[^9]{{0,8}}?)(?P<digits>[.,]?9(?:[9.,{_GAPS}]*9)?(?:[eE][-+]?9+)?)[.,]?"
-    r"(?P<after>\s*(?:[^\w\s/:]{1,2}|[A-Z]{3,4}|[A-Z]{1,2}\$|zł|kr\.?|Kč|TL|Ft|руб\.?|[円元원])?[\s)\"]*)"
+    rf"(?P<before>{_DRESS})(?P<digits>[.,]?9(?:[9.,{_GAPS}]*9)?(?:[eE][-+]?9+)?)"
+    rf"(?:[.,]-?)?(?P<after>{_DRESS})"
 )
+_SPREADSHEET_ERRORS = ("#", "Err:")
 _GRAMMAR = {
     mark: re.compile(
         rf"(?:9*|9{{1,3}}(?P<gap>[{other}{_GAPS}])(?:9{{2,3}}(?P=gap))*999)"
@@ -29,6 +33,7 @@ _GRAMMAR = {
     for mark, other in (".,", ",.")
 }
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + _GAPS) for mark, other in (".,", ",.")}
+_PLAIN = re.compile(r"-?9+(?:\.9+)?")
 _FRACTION = re.compile(r"(?<![\d.,])0([.,])\d")
 
 
@@ -64,17 +69,24 @@ def read_numbers(cells: Cells, usual_mark: str | None, *, strict: bool = True) -
     `usual_mark` settles a column in which every number is like 1,234.
     """
     texts = cells.tolist()
-    forms, places = distinct([text.translate(_SHAPES) for text in texts])
+    forms, places = distinct(_forms(texts))
     shapes = [_judge(form) for form in forms]
     first_rows = np.unique(places, return_index=True)[1].tolist()
     proofs: dict[str, int] = {}
     for form, shape, row in zip(forms, shapes, first_rows, strict=True):
-        if strict and shape is None and has_digit(form):
+        if (
+            strict
+            and shape is None
+            and has_digit(form)
+            and not form.startswith(_SPREADSHEET_ERRORS)
+        ):
             raise Unreadable(f"has {cells.cite(row)}, which is not a price. Correct or empty it.")
         if shape and shape.marked:
             proofs.setdefault(shape.marks, row)
 
     def values(mark: str) -> Floats:
+        if mark == "." and all(map(_PLAIN.fullmatch, forms)):
+            return np.fromiter(map(float, texts), np.float64, len(texts))
         table = _TO_PYTHON[mark]
         usable = [shape if shape and mark in shape.marks else None for shape in shapes]
         numbers = (
@@ -99,6 +111,12 @@ def read_numbers(cells: Cells, usual_mark: str | None, *, strict: bool = True) -
     )
 
 
+def _forms(texts: list[str]) -> list[str]:
+    """One translation of the whole column is far quicker than one for each cell."""
+    forms = "\n".join(texts).translate(_SHAPES).split("\n")
+    return forms if len(forms) == len(texts) else [text.translate(_SHAPES) for text in texts]
+
+
 def _settle(texts: list[str], point: Floats, comma: Floats, usual_mark: str | None) -> str | None:
     """By a leading zero, else by the reading without thousandfold jumps, else as usual."""
     if fraction := _FRACTION.search("\n".join(texts)):
@@ -118,8 +136,8 @@ def _judge(form: str) -> _Shape | None:
     if match is None:
         return None
     marks = "".join(mark for mark, rule in _GRAMMAR.items() if rule.fullmatch(match["digits"]))
-    around = match["before"] + match["after"].removeprefix("-" if form[-2:] in (",-", ".-") else "")
-    negative = any(dash in around for dash in _MINUS) or around.strip()[-1:] == ")"
+    around = match["before"] + match["after"]
+    negative = any(dash in around for dash in _MINUS) or ("(" in around and ")" in around)
     marked = "." in match["digits"] or "," in match["digits"]
     return (
         _Shape(slice(*match.span("digits")), -1 if negative else 1, marks, marked)

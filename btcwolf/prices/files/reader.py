@@ -11,15 +11,18 @@ from btcwolf.errors import InputError
 from btcwolf.prices.cleaning import Rows, clean
 from btcwolf.prices.files import columns, symbols
 from btcwolf.prices.files.body import read_columns
-from btcwolf.prices.files.cells import Cells, Unreadable
+from btcwolf.prices.files.cells import Cells
 from btcwolf.prices.files.dates import read_dates
 from btcwolf.prices.files.layout import Layout, find_layout
 from btcwolf.prices.files.numbers import has_digit, is_number, proven_marks, read_numbers
+from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.table import Table, open_table
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
 from btcwolf.prices.splits import adjust, choose_close
 from btcwolf.prices.wording import printable
+
+_ROWS_TO_JUDGE_BY = 2_000
 
 
 def read_file(path: str, column: str | None, symbol: str | None, span: Span) -> PriceSeries:
@@ -40,26 +43,32 @@ def _read_rows(name: str, table: Table, column: str | None, symbol: str | None) 
     clock = set() if layout.time is None else {layout.time}
     cells = read_columns(table, layout, {layout.date, *clock, *prices, *labels})
 
-    dates = cells[layout.date]
-    if layout.time is not None:
-        days = np.strings.replace(dates.texts, " 00:00:00", "")
-        dates = replace(dates, texts=np.strings.strip(days + " " + cells[layout.time].texts))
+    dates = _dates(layout, cells)
     stamps = read_dates(dates, layout.kind)
     kept = ~np.isnat(stamps.times)
-    undated = _count_undated(
-        dates[~kept], [cells[i][~kept] for i in ({named.close} if named else prices)]
-    )
+    closes = {named.close} if named else prices
+    undated = _count_undated(dates[~kept], [cells[i][~kept] for i in closes])
     if asset is None:
         names = {i: cells[i][kept] for i in labels}
         ours, asset = symbols.stacked(layout, names, stamps.times[kept], symbol)
         kept[kept] = ours
 
+    times, cells = stamps.times[kept], {i: cells.pop(i)[kept] for i in sorted(prices)}
     mark = _usual_mark(layout, table.delimiter)
-    bars, title, notes = _bars(
-        layout, named, stamps.times[kept], {i: cells[i][kept] for i in prices}, mark
-    )
+    chosen = named or _infer_columns(layout, times, cells, mark)
+    bars, title, notes = _bars(layout, chosen, times, cells, mark)
     name = f"{name} ({printable(asset)})" if asset else name
-    return Rows(name, bars, title, (*table.notes, *stamps.notes, *notes), stamps.now, undated)
+    notes = (*table.notes, *stamps.notes, *chosen.notes, *notes)
+    return Rows(name, bars, title, notes, stamps.now, undated)
+
+
+def _dates(layout: Layout, cells: dict[int, Cells]) -> Cells:
+    """The dates, joined with their times of day where those have a column of their own."""
+    dates = cells[layout.date]
+    if layout.time is None:
+        return dates
+    days = np.strings.replace(dates.texts, " 00:00:00", "")
+    return replace(dates, texts=np.strings.strip(days + " " + cells[layout.time].texts))
 
 
 def _count_undated(dates: Cells, prices: list[Cells]) -> int:
@@ -81,9 +90,18 @@ def _usual_mark(layout: Layout, delimiter: str | None) -> str | None:
     return None if continental else "."
 
 
+def _infer_columns(
+    layout: Layout, times: Times, cells: dict[int, Cells], mark: str | None
+) -> columns.Columns:
+    latest = np.argsort(times, kind="stable")[-_ROWS_TO_JUDGE_BY:]
+    alone = len(cells) == 1  # then its faults are the file's, not a reason to look elsewhere
+    values = {i: read_numbers(texts[latest], mark, strict=alone) for i, texts in cells.items()}
+    return columns.by_behaviour(layout, values)
+
+
 def _bars(
     layout: Layout,
-    chosen: columns.Columns | None,
+    chosen: columns.Columns,
     times: Times,
     cells: dict[int, Cells],
     mark: str | None,
@@ -95,17 +113,11 @@ def _bars(
             return np.full(len(times), np.nan)
         return read_numbers(cells[column], mark, strict=strict)
 
-    if chosen is None:
-        if len(cells) == 1:  # its faults are the file's, not a reason to look elsewhere
-            numbers(*cells, strict=True)
-        latest = np.argsort(times, kind="stable")[-2000:]
-        chosen = columns.by_behaviour(layout, {i: numbers(i)[latest] for i in sorted(cells)})
     close, title = numbers(chosen.close, strict=True), printable(layout.names[chosen.close])
     bars = Bars(times, close, numbers(chosen.high), numbers(chosen.low))
     if chosen.plain is not None:
         bars = adjust(replace(bars, close=numbers(chosen.plain)), close)
     if chosen.adjusted is None:
-        return bars, title, chosen.notes
+        return bars, title, ()
     titles = title, printable(layout.names[chosen.adjusted])
-    bars, title, notes = choose_close(bars, numbers(chosen.adjusted), titles)
-    return bars, title, (*chosen.notes, *notes)
+    return choose_close(bars, numbers(chosen.adjusted), titles)

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from btcwolf.engine.arrays import Flags, Ints, Times
-from btcwolf.prices.files.cells import Cells, Unreadable, distinct
+from btcwolf.prices.files.cells import Cells, distinct
 from btcwolf.prices.files.layout import Layout
+from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.words import Role, key
 from btcwolf.prices.wording import listed, quoted
 

@@ -7,19 +7,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
-from btcwolf.prices.files.cells import Unreadable
+from btcwolf.prices.files.cells import Row, tidy
 from btcwolf.prices.files.dates import Kind, kind_of
 from btcwolf.prices.files.numbers import is_number
+from btcwolf.prices.files.refusal import MOST_BYTES, Unreadable, check_rows, check_size
+from btcwolf.prices.files.workbook import sheets
 
-MOST_BYTES = 500_000_000
-MOST_ROWS = 5_000_000
-HEAD_ROWS = 200
-Row: TypeAlias = list[str]
-
+_HEAD_ROWS = 200
 _DELIMITERS = "\t;|, "  # a comma or a space may also stand inside dates and numbers
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = [
@@ -30,35 +28,28 @@ _ENCODINGS = [
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` starts afresh at each call, and gives one row for each line."""
+    """`rows` starts afresh at each call, and gives one row for each line.
+
+    `open_ended` says that the last line has no line break, as when a download was cut short.
+    """
 
     rows: Callable[[], Iterator[Row]]
     delimiter: str | None = None
+    open_ended: bool = False
     notes: tuple[str, ...] = ()
 
-    def head(self, count: int = HEAD_ROWS) -> list[Row]:
-        return [[cell.strip() for cell in row] for row in islice(self.rows(), count)]
+    def head(self) -> list[Row]:
+        return list(map(tidy, islice(self.rows(), _HEAD_ROWS)))
 
 
 def open_table(path: str) -> Table:
     data = _read(path)
     if data.startswith(_WORKBOOKS):
-        from btcwolf.prices.files.workbook import sheets
-
-        return max(sheets(data), key=_priced_rows, default=Table(lambda: iter(())))
+        tables = (Table(rows, notes=notes) for rows, notes in sheets(data))
+        return max(tables, key=_fit, default=Table(lambda: iter(())))
     check_rows(max(data.count(b"\n"), data.count(b"\r")))
     encoding = _encoding(data)
     return max((_delimited(data, encoding, mark) for mark in _DELIMITERS), key=_fit)
-
-
-def check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise Unreadable(f"is over the limit of {MOST_BYTES // 10**6} MB. Save a part of it.")
-
-
-def check_rows(rows: int) -> None:
-    if rows > MOST_ROWS:
-        raise Unreadable(f"is over the limit of {MOST_ROWS:,} rows. Save a part of it.")
 
 
 def _read(path: str) -> bytes:
@@ -119,7 +110,7 @@ def _delimited(data: bytes, encoding: str, delimiter: str) -> Table:
         except csv.Error as error:
             raise Unreadable(f"is not a table at line {line + 1:,}: {error}.") from None
 
-    return Table(rows, delimiter)
+    return Table(rows, delimiter, open_ended=not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r")))
 
 
 def _cells(line: str, delimiter: str) -> Row:
@@ -138,13 +129,15 @@ def _is_priced(row: Row) -> bool:
     return numbers >= 1 if Kind.WRITTEN in kinds else any(kinds) and numbers >= 2
 
 
-def _priced_rows(table: Table) -> int:
-    return sum(map(_is_priced, table.head()))
+def _fit(table: Table) -> tuple[int, bool, int]:
+    """The right delimiter sets dates and prices apart; failing that, it splits the most rows.
 
-
-def _fit(table: Table) -> tuple[int, int]:
-    """The right delimiter sets dates and prices apart; failing that, it splits the most rows."""
+    A fault that shows with one delimiter only is worth telling, if no other does better.
+    """
+    rows, faulty = [], False
     try:
-        return _priced_rows(table), sum(len(row) > 1 for row in table.head())
+        for row in islice(table.rows(), _HEAD_ROWS):
+            rows.append(tidy(row))
     except Unreadable:
-        return HEAD_ROWS, HEAD_ROWS
+        faulty = True
+    return sum(map(_is_priced, rows)), faulty, sum(len(row) > 1 for row in rows)

@@ -38,7 +38,7 @@ _WORDS = {
     Role.CLOSE: """close closing closeprice schluss* cloture fermeture cierre fechamento chiusura
         zamkniecie kapanis slot slotkoers stangning* slutkurs penutupan закр*
         *收盘* *收盤* *收市* *終値* *종가*""",
-    Role.LAST: """last settle settlement zuletzt letzter dernier ultimo ostatnio simdi son laatste
+    Role.LAST: """last settle settlement zuletzt letzter dernier ultimo ostatnio simdi laatste
         senaste terakhir послед* *最新*""",
     Role.PRICE: """price prices value rate nav kurs preis prix cours precio preco cotacao prezzo
         cena fiyat koers prijs harga цена курс *价格* *價格* *価格* *基準価額* *净值* *가격*""",
@@ -47,18 +47,18 @@ _WORDS = {
 }
 
 _MONTHS = (
-    "january januar janner janvier enero janeiro gennaio januari stycznia ocak января январь",
-    "february februar fevrier febrero fevereiro febbraio februari lutego subat февраля февраль",
+    "january januar janner janvier enero janeiro gennaio januari stycznia ocak января",
+    "february februar fevrier febrero fevereiro febbraio februari lutego subat февраля",
     "march marz maerz mrz mars marzo marco maart mrt maret marca mart марта",
-    "april avril abril aprile kwietnia nisan апреля апрель",
+    "april avril abril aprile kwietnia nisan апреля",
     "may mai mayo maio maggio mei maja mayis мая май",
-    "june juni juin junio junho giugno czerwca haziran июня июнь",
-    "july juli juillet julio julho luglio lipca temmuz июля июль",
+    "june juni juin junio junho giugno czerwca haziran июня",
+    "july juli juillet julio julho luglio lipca temmuz июля",
     "august aout agosto augustus augusti agustus sierpnia agustos августа",
-    "september septembre septiembre setembro settembre wrzesnia eylul сентября сентябрь",
-    "october oktober octobre octubre outubro ottobre pazdziernika ekim октября октябрь",
-    "november novembre noviembre novembro listopada kasim ноября ноябрь",
-    "december dezember decembre diciembre dezembro dicembre desember grudnia aralik декабря декабрь",
+    "september septembre septiembre setembro settembre wrzesnia eylul сентября",
+    "october oktober octobre octubre outubro ottobre pazdziernika ekim октября",
+    "november novembre noviembre novembro listopada kasim ноября",
+    "december dezember decembre diciembre dezembro dicembre desember grudnia aralik декабря",
 )
 
 
@@ -96,6 +96,6 @@ def role_of(header: str) -> Role | None:
 @lru_cache(maxsize=1024)
 def month_of(word: str) -> int | None:
     """The one month whose name starts with this word of three letters or more."""
-    start = fold(word)
+    start = fold(word).removesuffix("ь")  # Russian months change their ending in a date
     months = {n for name, n in _MONTH_NAMES.items() if len(start) > 2 and name.startswith(start)}
     return months.pop() if len(months) == 1 else None

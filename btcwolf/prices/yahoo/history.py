@@ -1,7 +1,7 @@
 """One reply from Yahoo, and what it tells about which bars are finished and which are due."""
 
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -9,11 +9,12 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.bars import Bars
-from btcwolf.prices import cadence
+from btcwolf.prices.cadence import day_of, trading_weekdays
 
 _DAY = np.timedelta64(1, "D")
 _SETTLING = np.timedelta64(30, "m")  # closing auctions, and quotes that Yahoo delays
-_LONGEST_CLOSURE = np.timedelta64(12, "D")  # Lunar New Year in Taipei
+_FIVE_YEARS = 1_300  # trading days
+_LONGEST_DELAY = np.timedelta64(14, "D")  # a bar that is missing for longer stays so
 _RECHECK = np.timedelta64(15, "m")
 
 
@@ -33,12 +34,14 @@ class History:
     never_closes: bool
 
     def local(self, moment: np.datetime64) -> np.datetime64:
-        utc = moment.astype("datetime64[s]").item().replace(tzinfo=UTC)
-        return np.datetime64(utc.astimezone(ZoneInfo(self.zone)).replace(tzinfo=None), "s")
+        there = datetime.fromtimestamp(
+            int(moment.astype("datetime64[s]").astype(int)), ZoneInfo(self.zone)
+        )
+        return np.datetime64(there.replace(tzinfo=None), "s")
 
     def finished_day(self, moment: np.datetime64) -> np.datetime64:
         """The latest date whose session, if it had one, was over at `moment`."""
-        return np.datetime64(self.local(moment) - min(self.closing + _SETTLING, _DAY), "D")
+        return day_of(self.local(moment) - min(self.closing + _SETTLING, _DAY))
 
     @cached_property
     def finished(self) -> Bars:
@@ -47,35 +50,43 @@ class History:
 
     @property
     def last_day(self) -> np.datetime64:
-        return np.datetime64(self.finished.times[-1], "D")
+        return day_of(self.finished.times[-1])
 
     def missing_day(self) -> np.datetime64 | None:
         """The date of a bar that should have been there when this was fetched."""
         due = self._trading_day(self.finished_day(self.fetched))
         if self.last_day >= due:
             return None
-        if self.never_closes or due - self.last_day > _LONGEST_CLOSURE:
+        if self.never_closes or self._too_long_for_holidays(due):
             return due
         # A weekday without a bar is a holiday, unless the last trade took place on it.
-        traded = self._trading_day(np.datetime64(self.local(self.last_trade), "D"))
+        traded = self._trading_day(day_of(self.local(self.last_trade)))
         return traded if self.last_day < traded <= due else None
 
     def covers(self, end: np.datetime64 | None, now: np.datetime64) -> bool:
         """Whether asking Yahoo again could add no bar up to `end`."""
         wanted = self.finished_day(now)
-        wanted = self._trading_day(wanted if end is None else min(wanted, np.datetime64(end, "D")))
+        wanted = self._trading_day(wanted if end is None else min(wanted, day_of(end)))
         if wanted <= self.last_day:
             return True
         seen = self.finished_day(self.fetched)
-        if wanted < seen - _LONGEST_CLOSURE:
+        if wanted < seen - _LONGEST_DELAY:
             return True
+        # While the next session runs, a bar that is late looks just like a holiday.
         traded_since = self.local(self.last_trade) >= wanted + _DAY
         settled = wanted < seen or not traded_since or now - self.fetched < _RECHECK
         return bool(wanted <= seen and settled and self.missing_day() is None)
+
+    def _too_long_for_holidays(self, due: np.datetime64) -> bool:
+        """Two weekdays off are always allowed; more, if this exchange has taken as many before."""
+        days = np.append(self.finished.times[-_FIVE_YEARS:].astype("datetime64[D]"), due + 1)
+        weekdays = trading_weekdays(self.finished.times)
+        closures = np.busday_count(days[:-1] + 1, days[1:], weekdays)
+        return bool(closures[-1] > closures[:-1].max(initial=2))
 
     def _trading_day(self, day: np.datetime64) -> np.datetime64:
         """`day`, or the latest before it that is no weekend for this symbol."""
         if self.never_closes:
             return day
-        weekdays = cadence.trading_weekdays(self.finished.times)
+        weekdays = trading_weekdays(self.finished.times)
         return np.datetime64(np.busday_offset(day, 0, "backward", weekdays))

@@ -7,6 +7,7 @@ import numpy as np
 
 from btcwolf.errors import InputError, SourceError
 from btcwolf.prices import clock
+from btcwolf.prices.cadence import day_of
 from btcwolf.prices.cleaning import Rows, clean
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
@@ -32,11 +33,11 @@ def read_ticker(ticker: str, column: str | None, span: Span, *, current: bool) -
     now = clock.now()
     history = _history(symbol, span, now)
     if span.start is None:
-        latest = now if span.end is None else min(now, span.end)
-        span = replace(span, start=np.datetime64(latest, "D") - DEFAULT_REACH)
+        latest = history.last_day if span.end is None else min(history.last_day, span.end)
+        span = replace(span, start=day_of(latest) - DEFAULT_REACH)
     notes = []
     missing = history.missing_day()
-    past = span.end is not None and span.end < np.datetime64(history.local(now), "D")
+    past = span.end is not None and span.end < day_of(history.local(now))
     if missing is not None and (span.end is None or missing <= span.end):
         gap = f"Yahoo has no {symbol} bar for {missing}: its prices end on {history.last_day}."
         if current and not past:
