@@ -13,7 +13,7 @@ _MONDAY_TO_FRIDAY = np.arange(7) < 5
 
 def usual_step(times: Times) -> int:
     """Seconds between sorted times. The lower median, as nights and weekends only add time."""
-    gaps = np.diff(times.astype("datetime64[s]").astype(np.int64))
+    gaps: Ints = np.diff(times.astype("datetime64[s]")).astype(np.int64)
     gaps = gaps[gaps > 0]
     return int(np.quantile(gaps, 0.5, method="lower")) if len(gaps) else DAY
 
@@ -23,7 +23,7 @@ def is_intraday(step: int) -> bool:
 
 
 def day_of(moment: np.datetime64) -> np.datetime64:
-    return moment.astype("datetime64[D]")
+    return np.datetime64(moment.astype("datetime64[D]"))
 
 
 def weekday(times: Times) -> Ints:
@@ -54,7 +54,7 @@ def next_time(times: Times) -> np.datetime64:
         day += (usual - weekday(day) + 3) % 7 - 3
     else:
         day = _first_open_day(days, days[-1] + max(step // DAY, 1), daily=step == DAY)
-    return day.astype("datetime64[s]")
+    return np.datetime64(day.astype("datetime64[s]"))
 
 
 def bar_end(times: Times) -> np.datetime64:

@@ -57,7 +57,7 @@ def test_a_week_that_ended_early_is_followed_by_the_next_week():
 
 def test_currencies_open_on_sunday_evening():
     hours = pd.date_range("2024-01-01", "2024-02-02 21:00", freq="h")
-    since_sunday_open = (hours + pd.Timedelta(hours=2)).weekday
+    since_sunday_open = (hours + pd.Timedelta(hours=2)).day_of_week
     assert next_after(hours[since_sunday_open < 5]) == pd.Timestamp("2024-02-04 22:00")
 
 

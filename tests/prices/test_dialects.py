@@ -48,7 +48,7 @@ def files(draw):
             pick(*DATES) + (pick(*CLOCKS) if step == "6h" else pick("", *CLOCKS))
         )
     gap, mark = pick(("", "."), (",", "."), ("'", "."), ("", ","), (".", ","), ("\u00a0", ","))
-    dress = pick("{}", "${}", "{} €", " {} ")
+    dress = pick("{}", "${}", "€{}", "{} €", " {} ")
     cells = [dress.format(f"{c:,.{places}f}".translate({44: gap, 46: mark})) for c in closes]
     blank = rng.random(len(times)) < pick(0, 0.05)
     rows = [

@@ -49,6 +49,17 @@ def test_numbers(read, cells, values):
     assert read(priced(*cells)).bars.close.tolist() == values
 
 
+@pytest.mark.parametrize("sign", "€£¥₹₺₩₽")
+def test_a_currency_sign_on_every_row_is_still_utf_8(read, sign):
+    assert read(priced(*(f"{sign}{n},5" for n in range(28)))).bars.close[-1] == 27.5
+
+
+def test_pounds_saved_by_excel(read):
+    days = pd.date_range("2020-01-01", periods=900).strftime("%d.%m.%Y")
+    text = "Date;Close\n" + "".join(f"{day};£{n},5\n" for n, day in enumerate(days))
+    assert read(text, "cp1252").bars.close[-1] == 899.5
+
+
 def test_three_decimals_are_settled_by_the_rest_of_the_file(read):
     assert read("Date,Close\n2024-01-01,3.075\n").bars.close[0] == 3.075
     assert read('Date,Price,Change\n2024-01-01,"3.075","1,5%"\n').bars.close[0] == 3075
@@ -181,6 +192,7 @@ REFUSED = [
     (priced("1,234", "1,240", delimiter=","), "thousands or decimals"),
     (priced("1.5", "1,6"), "mixes decimal points and commas"),
     (priced("950", "1.2K"), "'1.2K' in Close on line 3"),
+    (priced("1.1K", "1.2K"), "'1.1K' in Close on line 2"),
     (priced("9.5", "9.5.1"), "'9.5.1' in Close on line 3"),
     ("Date,Close\n2024-01-01,950.5\n2024-01-02,1,010.5\n", "3 cells on line 3"),
     ("Date,Close\n2024-01-01,950,5\n2024-01-02,951,5\n", "3 cells on line 2"),

@@ -112,6 +112,8 @@ CLOSES_ONLY = {
     "javascript dates": plain("time,price", "Wed Mar {d} 2024 00:00:00 GMT+0100 (CET),{c}"),
     "a volume like an epoch": plain("Volume,Date,Close", "{e},2024-03-{d},{c}"),
     "epochs cut by a spreadsheet": plain("unix,date,close", "1.71E+12,3/{d}/2024 0:00,{c}"),
+    "prices named data": plain("Date,Data", "2024-03-{d},{c}"),
+    "epochs with thousands marks": plain("time;close", "{e:,};{c}"),
     "date last": plain("close,date", "{c},2024-03-{d}"),
     "a remark past the header": plain("Date,Close", "2024-03-{d},{c},checked"),
     "a remark of two lines": plain("Date,Close,Note", '2024-03-{d},{c},"one\ntwo"'),
@@ -170,6 +172,7 @@ def test_languages_in_their_encodings(read, legacy, encoding):
         "03/13/2024 {twelve}:00 {half}",
         "2024-03-13 {twelve:02}-{half}",
         "20240313 {h}0000",
+        "2024/3/13 {chinese} {twelve}:00",
         "20240313{h}00",
         "13.03.2024,{h}:00",
         "20240313,{h}0000",
@@ -177,8 +180,10 @@ def test_languages_in_their_encodings(read, legacy, encoding):
     ],
 )
 def test_times_of_day(read, row):
+    halves = {11: ("AM", "上午"), 12: ("PM", "下午"), 13: ("PM", "下午")}
     rows = [
-        row.format(h=h, twelve=(h - 1) % 12 + 1, half="AP"[h >= 12] + "M") for h in (11, 12, 13)
+        row.format(h=h, twelve=(h - 1) % 12 + 1, half=half, chinese=chinese)
+        for h, (half, chinese) in halves.items()
     ]
     header = "Date,Time,Close\n" if "," in row else "Date,Close\n"
     series = read(header + "".join(f"{row},5\n" for row in rows))

@@ -85,8 +85,8 @@ def _candles(values: dict[int, Floats]) -> Columns | None:
             continue
         forwards = np.abs(table[opening, 1:] - table[close, :-1]) / size
         backwards = np.abs(table[close, 1:] - table[opening, :-1]) / size
-        spread = (table[high, 1:] - table[low, 1:]) / size  # a volume would make it huge
-        if forwards.mean() < 0.7 * backwards.mean() and spread.mean() < 10 * backwards.mean():
+        spread = (table[high, 1:] - table[low, 1:]) / size  # a volume would bring this near 1
+        if forwards.mean() < 0.7 * backwards.mean() and spread.mean() < 0.5:
             columns = list(values)
             return Columns(columns[close], columns[high], columns[low])
     return None
@@ -109,7 +109,8 @@ def _asked(layout: Layout, asked: str) -> int:
 def _named_close(layout: Layout) -> int | None:
     """Among several of a kind: the one with the bare name, or the one in US dollars."""
     for role in (Role.CLOSE, Role.ADJUSTED, Role.LAST, Role.PRICE):
-        found = [i for i in layout.with_role(role) if not layout.is_text(i)]
+        found = layout.with_role(role)
+        found = [i for i in found if not layout.is_text(i)] or found
         rest = {i: words(layout.names[i])[1:] for i in found}
         best = (
             [i for i in found if not rest[i]] or [i for i in found if rest[i] == ["usd"]] or found

@@ -22,7 +22,10 @@ _CLOCK = re.compile(
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?:\s*[(\[A-Z].*)?"
 )
 _BARE_CLOCK = re.compile(r"(?<=\d[ T])(?:\d\d?[- ]?[AP]M|\d{6}Z?)$|(?<=^\d{8})(?:\d\d){2,3}$")
+_MORNING = re.compile(r"(?:上午|午前|오전)(.*)")
+_AFTERNOON = re.compile(r"(?:下午|午後|오후)(.*)")
 _PLAIN = re.compile(r"-?\d{1,19}(?:[.,]\d+)?")
+_GROUPED_EPOCH = re.compile(r"\d{1,3}(?:[., ]\d{3}){3,6}")
 _SERIAL_ZERO = 25_569  # 1970-01-01 in a spreadsheet
 _SECONDS_LIMIT = 5e9  # the year 2128
 
@@ -85,6 +88,8 @@ def _written(cells: Cells) -> Stamps:
 
 def _split(text: str) -> tuple[str, str]:
     """The date, and the time of day with its zone."""
+    if not text.isascii():
+        text = _MORNING.sub(r"\1 AM", _AFTERNOON.sub(r"\1 PM", text))
     colon = text.find(":")
     if colon > 1:
         return text[: colon - 2], text[colon - 2 :]
@@ -109,7 +114,9 @@ def _clock(text: str) -> tuple[float, int]:
 
 
 def _plain(text: str) -> float:
-    return float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else np.nan
+    if _PLAIN.fullmatch(text):
+        return float(text.replace(",", "."))
+    return float(re.sub(r"\D", "", text)) if _GROUPED_EPOCH.fullmatch(text) else np.nan
 
 
 def _times(seconds: Floats) -> Times:

@@ -73,10 +73,10 @@ def _columns(rows: list[Row]) -> list[Row]:
 
 
 def _role(name: str, cells: Row) -> Role | None:
-    """A column of decimals is no list of symbols, though it be named COIN or Stock."""
+    """A column of decimals holds no symbols or dates, though it be named COIN or Data."""
     role = role_of(name)
     decimals = any(is_number(cell) and not cell.isalnum() for cell in cells)
-    return None if role is Role.SYMBOL and decimals else role
+    return None if role in (Role.SYMBOL, Role.DATE) and decimals else role
 
 
 def _is_word(cell: str) -> bool:

@@ -21,7 +21,7 @@ _MINUS = "-−–"
 _CURRENCY = r"[A-Z]{0,2}[^\w\s/:#<>.,]|[A-Z]{3,4}|zł|kr\.?|Kč|TL|Ft|Rp|Rs\.?|Fr\.|R|руб\.?|[円元원]"
 _DRESS = rf"(?:[-−–+(')=\"\s]{{0,3}}+(?:{_CURRENCY})?[-−–+(')=\"\s]{{0,3}})"
 _NUMBER = re.compile(
-    rf"(?P<before>{_DRESS})(?P<digits>[.,]?9(?:[9.,{_GAPS}]*9)?(?:[eE][-+]?9+)?)"
+    rf"(?P<before>{_DRESS}|[^\x00-\x7f] ?)(?P<digits>[.,]?9(?:[9.,{_GAPS}]*9)?(?:[eE][-+]?9+)?)"
     rf"(?:[.,]-?)?(?P<after>{_DRESS})"
 )
 _SPREADSHEET_ERRORS = ("#", "Err:")

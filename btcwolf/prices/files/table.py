@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,12 +13,13 @@ from typing import BinaryIO
 from charset_normalizer import from_bytes
 
 from btcwolf.prices.files.cells import Row, tidy
-from btcwolf.prices.files.dates import Kind, kind_of
+from btcwolf.prices.files.dates import kind_of
 from btcwolf.prices.files.numbers import is_number
 from btcwolf.prices.files.refusal import MOST_BYTES, Unreadable, check_rows, check_size
 from btcwolf.prices.files.workbook import sheets
 
 _HEAD_ROWS = 200
+_LEADING_COLUMNS = 30
 _DELIMITERS = "\t;|, "  # a comma or a space may also stand inside dates and numbers
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = [
@@ -78,7 +80,11 @@ def _read_within_limit(stream: BinaryIO) -> bytes:
 
 def _encoding(data: bytes) -> str:
     """The encoding of text that may hold a table; anything else is refused by its kind."""
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # Rows of digits and currency signs do not score as prose: set no bar, and rank UTF-8 first.
+    matches = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
+    match = max(
+        matches, key=lambda m: m.encoding == "utf_8" and b"\0" not in data[:99], default=None
+    )
     start = data[:4096].decode(match.encoding, "ignore") if match else "\0"
     if match is None or "\0" in start or start.startswith("%PDF"):
         raise Unreadable("is not text or a workbook. Unpack it, or save it as CSV or xlsx.")
@@ -124,9 +130,10 @@ def _swallowed_rows(row: Row, delimiter: str) -> bool:
 
 def _is_priced(row: Row) -> bool:
     """Whether it has a date, and something else that is a number or is left blank."""
-    kinds = [kind_of(cell) for cell in row[:30]]
-    numbers = sum(is_number(cell) or not cell for cell in row[:30])
-    return numbers >= 1 if Kind.WRITTEN in kinds else any(kinds) and numbers >= 2
+    cells = row[:_LEADING_COLUMNS]
+    date = next((i for i, cell in enumerate(cells) if kind_of(cell)), None)
+    others = (cell for i, cell in enumerate(cells) if i != date)
+    return date is not None and any(is_number(cell) or not cell for cell in others)
 
 
 def _fit(table: Table) -> tuple[int, bool, int]:
@@ -140,4 +147,5 @@ def _fit(table: Table) -> tuple[int, bool, int]:
             rows.append(tidy(row))
     except Unreadable:
         faulty = True
-    return sum(map(_is_priced, rows)), faulty, sum(len(row) > 1 for row in rows)
+    priced = sum(map(_is_priced, rows))
+    return (priced, False, 0) if priced else (0, faulty, sum(len(row) > 1 for row in rows))

@@ -22,7 +22,7 @@ class Role(Enum):
 # The first role with a word in the header wins: "Close time" is a date, "Open price" an open.
 # A star stands for any other letters of the word.
 _WORDS = {
-    Role.DATE: """date* time* day unix* epoch period month week datum data fecha tarih zeit*
+    Role.DATE: """date* time* unix* epoch datum data fecha tarih zeit*
         uhrzeit heure hora ora czas saat tanggal ngay дата время
         *日期* *时间* *時間* *日付* *日時* *時刻* 年月日 *날짜* *일자* *시간*""",
     Role.OTHER: """vol* tickvol prev* pre preclose change chg pct return* cap marketcap var diff*
