@@ -1,12 +1,12 @@
-"""90% intervals against GARCH(1,1)-t: `python -m benchmarks.intervals DATA_DIR`."""
+"""90% intervals against GARCH(1,1)-t."""
 
-import argparse
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from arch import arch_model
 
+from benchmarks.measure import PAPER_END, Inputs, header, row
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.bars import Bars, Scale
 from btcwolf.engine.crew import Crew
@@ -19,7 +19,7 @@ from btcwolf.prices.source import Source
 
 ROWS, TEST_ROWS, REFIT_EVERY = 1827, 366, 30
 START = ROWS - TEST_ROWS
-PAPER_FILE, PAPER_END = "btc-usd-yahoo", "2023-03-27"
+PAPER_FILE = "btc-usd-yahoo"
 HEADLINE = (PAPER_FILE, "eth-usd", "doge-usd", "spy", "aapl")
 EARLIER = (*HEADLINE, "wti-cl-f", "sp500-gspc", "btc-usd-hourly")
 MOST_WINDOWS = 12
@@ -70,16 +70,6 @@ def read(folder: Path, name: str) -> Bars:
     return load(Source(data=str(folder / f"{name}.csv"), end=end)).bars
 
 
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*names: str) -> None:
-    print()
-    row(*names)
-    row("---", *["--:"] * (len(names) - 1))
-
-
 def latest(folder: Path) -> None:
     header(
         "File", "Ends", "GARCH-t", "VMD + RGP", "Covered", "Ratio", "Naive centre", "Closes only"
@@ -117,13 +107,6 @@ def earlier(folder: Path) -> None:
         row(name, len(scores), f"{scores[:, 1, 1].mean():.1f}%", *figures)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"holds {', '.join(EARLIER)}, each as .csv")
-    folder = parser.parse_args().folder
-    latest(folder)
-    earlier(folder)
-
-
-if __name__ == "__main__":
-    main()
+def main(inputs: Inputs) -> None:
+    latest(inputs.folder)
+    earlier(inputs.folder)

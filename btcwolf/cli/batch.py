@@ -33,8 +33,9 @@ def batch(
       btcwolf batch --ticker SPY --ticker GC=F --scheduler tcp://127.0.0.1:8786
     """
     from btcwolf.cli.output import Page, emit, introduce, say
-    from btcwolf.cli.progress import working
+    from btcwolf.cli.progress import COMPILING, working
     from btcwolf.cli.show import conclude
+    from btcwolf.engine.compiled import on_compile
     from btcwolf.jobs import batch as job
     from btcwolf.jobs.executors import dask_cluster, local_cores
     from btcwolf.views import listings, records
@@ -49,7 +50,7 @@ def batch(
     if runs:
         with working(effort) as work:
             executor = dask_cluster(scheduler, say) if scheduler else local_cores(work.jobs)
-            with executor as pool:
+            with executor as pool, on_compile(lambda: say(COMPILING, "muted")):
                 runs = job.carry_out(runs, pool, work)
     placings = job.placings(runs)
     if format == "json":

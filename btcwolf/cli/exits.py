@@ -20,8 +20,8 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def code_of(error: BtcwolfError) -> Exit:
-    if isinstance(error, InputError | StoreError):
+def code_of(error: BtcwolfError | OSError) -> Exit:
+    if isinstance(error, InputError | StoreError | OSError):
         return Exit.BAD_INPUT
     return Exit.UNREACHABLE if isinstance(error, SourceError) else Exit.FAULT
 
@@ -41,7 +41,7 @@ def reported() -> Iterator[None]:
         if interrupted.is_set() or isinstance(error, KeyboardInterrupt):
             say("Interrupted.")
             raise typer.Exit(Exit.INTERRUPTED) from None
-        if isinstance(error, BtcwolfError):
+        if isinstance(error, BtcwolfError | OSError):
             say(f"Error: {error}", "bad")
             raise typer.Exit(code_of(error)) from None
         say(f"{traceback.format_exc()}This is a fault in btcwolf, not in your input.", "bad")

@@ -22,11 +22,16 @@ if TYPE_CHECKING:
 PIPE_WIDTH = 200
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which here means a fault of ours
+
+
 class Page:
     """Standard output. In a pipe, sentences and table rows each stay on one line."""
 
     def __init__(self, stderr: bool = False) -> None:
-        self.console = Console(stderr=stderr)
+        self.console = _Console(stderr=stderr)
         self.look = _look(self.console)
         self.terminal = self.console.is_terminal
         self._wraps = self.terminal or "COLUMNS" in os.environ

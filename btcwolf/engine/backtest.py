@@ -15,7 +15,8 @@ from btcwolf.engine.split import Split
 
 REFIT = 30  # bars between refits
 DRIFT_EVIDENCE = 3.0  # standard errors
-OUTLIER = 8.0  # standard deviations at which a step feature is capped
+# In standard deviations. After a freak day, a smooth model would otherwise extrapolate wildly.
+INPUT_CAP, FORECAST_CAP = 8.0, 3.0
 
 
 def fit(design: Design, model: str, settings: Settings, bar: int, count: int) -> Predictor:
@@ -25,7 +26,7 @@ def fit(design: Design, model: str, settings: Settings, bar: int, count: int) ->
     x, y = design.x[known], design.y[known]
     mean, spread = x.mean(axis=0), x.std(axis=0)
     spread[spread <= 1e-9 * spread.max()] = np.inf  # a constant column says nothing
-    cap = np.inf if design.levels else OUTLIER
+    cap, reach = (np.inf, np.inf) if design.levels else (INPUT_CAP, FORECAST_CAP)
     centre, unit = y.mean(), y.std() or 1.0
     offset = centre if design.levels else _evident_drift(y)
 
@@ -34,7 +35,7 @@ def fit(design: Design, model: str, settings: Settings, bar: int, count: int) ->
 
     query = standard(whole_batch(design.x, row, count))
     predict = preparer(model)(standard(x), (y - centre) / unit, query, settings.seed)
-    return lambda params: predict(params) * unit + offset
+    return lambda params: predict(params).clip(-reach, reach) * unit + offset
 
 
 def _evident_drift(steps: Floats) -> float:

@@ -19,6 +19,7 @@ from btcwolf.engine.settings import CAUSAL, Settings
 from btcwolf.engine.systems import CONTROL
 
 STEPS = 2  # of each component
+BENDS = np.array([3, 5])  # spans of the second differences, which show a cycle's phase
 BATCH = 64  # windows decomposed at once
 
 OnProgress = Callable[[float], None]
@@ -70,34 +71,41 @@ def known_at(
 ) -> Floats:
     """The features that the protocol reads at each bar from `first`: (bars, features).
 
-    They are the last steps of each component and of their sum, and the value of each component
-    but the trend.
+    They are the last steps of each component, the value of each component but the trend, and
+    the series' own last steps and bends, which trees and neighbours could not add up themselves.
     """
     if settings.protocol == "same-day":
         modes = series[None] if decomp == CONTROL else hindsight(series, decomp, settings)
         return modes.T[first:]
+    bars = np.arange(first, len(series))[:, None]
+    lags = np.arange(_own_steps(decomp, settings))[::-1]
+    steps = series[bars - lags] - series[bars - lags - 1]
+    bends = series[bars] - 2 * series[bars - BENDS] + series[bars - 2 * BENDS]
     if decomp == CONTROL:
-        lags = STEPS * (settings.modes + 1)
-        return sliding_window_view(np.diff(series), lags)[first - lags :]
+        return np.hstack([steps, bends])
     if settings.protocol == CAUSAL:
         ends = rolling(series[first + 1 - settings.window :], decomp, settings, crew, on_progress)
     else:
         modes = hindsight(series, decomp, settings)
         ends = sliding_window_view(modes, STEPS + 1, axis=1).swapaxes(0, 1)[first - STEPS :]
-    steps = np.diff(ends)
-    # Trees and neighbours cannot add up the modes' steps, nor tell a phase from steps alone.
-    return np.hstack([steps.reshape(len(ends), -1), steps.sum(axis=1), ends[:, 1:, -1]])
+    return np.hstack([np.diff(ends).reshape(len(ends), -1), ends[:, 1:, -1], steps, bends])
 
 
 def feature_names(decomp: str, settings: Settings) -> list[str]:
     components = [*(f"mode{k + 1}" for k in range(settings.modes)), "remainder"]
     if settings.protocol == "same-day":
         return ["price"] if decomp == CONTROL else components
+    own = [f"price_step{lag}" for lag in reversed(range(_own_steps(decomp, settings)))]
+    own += [f"price_bend{span}" for span in BENDS]
     if decomp == CONTROL:
-        return [f"price_step{lag}" for lag in reversed(range(STEPS * len(components)))]
-    lags = range(STEPS - 1, -1, -1)
-    steps = [f"{name}_step{lag}" for name in [*components, "price"] for lag in lags]
-    return [*steps, *(f"{name}_value" for name in components[1:])]
+        return own
+    steps = [f"{name}_step{lag}" for name in components for lag in reversed(range(STEPS))]
+    return [*steps, *(f"{name}_value" for name in components[1:]), *own]
+
+
+def _own_steps(decomp: str, settings: Settings) -> int:
+    """The control gets as many steps of the series as the others get of its components."""
+    return STEPS * (settings.modes + 1) if decomp == CONTROL else STEPS
 
 
 def hindsight(series: Floats, decomp: str, settings: Settings) -> Floats:

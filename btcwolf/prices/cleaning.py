@@ -116,14 +116,15 @@ def _nothing_in_range(name: str, times: Times, span: Span) -> InputError:
 
 
 def _with_sound_ranges(bars: Bars) -> Bars:
-    """A high and a low count only where they enclose the close, and only if most of them do."""
+    """A high and a low count only where they enclose the close, and only while most of them have.
+
+    Each bar is judged by those up to it, so that later prices cannot alter earlier intervals.
+    """
     slack = _ROUNDING * np.abs(bars.close)
     given = np.isfinite(bars.high) & np.isfinite(bars.low) & (bars.high != 0) & (bars.low != 0)
     sound = given & (bars.low <= bars.close + slack) & (bars.close - slack <= bars.high)
-    if bars.close.min() > 0:
-        sound &= bars.low > 0
-    if sound.sum() < 0.8 * given.sum():
-        sound[:] = False
+    sound &= (bars.low > 0) | np.logical_or.accumulate(bars.close < 0)
+    sound &= np.cumsum(sound) >= 0.8 * np.cumsum(given)
     high, low = np.maximum(bars.high, bars.close), np.minimum(bars.low, bars.close)
     return replace(bars, high=np.where(sound, high, np.nan), low=np.where(sound, low, np.nan))
 

@@ -9,7 +9,7 @@ from tests.support import SMALL_FLAGS, cycles, daily, random_walk, write_csv
 
 
 def table(text):
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(text))
 
 
 def test_json_keeps_the_contract(cli, study):

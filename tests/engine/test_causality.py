@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from btcwolf.engine.bars import Bars
+from btcwolf.prices.load import from_pandas
 from tests.support import completed, cycles, daily, random_walk, small
 
 TEST = 250
@@ -72,3 +74,12 @@ def test_only_the_latest_rows_are_learnt_from():
     runs = [completed(bars, "modwt", "all", settings, save=False) for bars in (long, other)]
     for system, result in runs[0].results.items():
         np.testing.assert_array_equal(result.forecast, runs[1].results[system].forecast)
+
+
+def test_later_closes_outside_their_ranges_leave_earlier_intervals_as_they_were():
+    def ranged(close):
+        frame = pd.DataFrame({"Close": close, "High": BARS.close * 1.02, "Low": BARS.close * 0.97})
+        return from_pandas(frame.set_index(BARS.times)).bars
+
+    real, changed = ranged(BARS.close), ranged(changed_from(BARS, TEST).close)
+    assert not moved(forecasts(real, TEST, "vmd", "rgp"), forecasts(changed, TEST, "vmd", "rgp"))

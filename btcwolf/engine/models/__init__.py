@@ -34,8 +34,9 @@ SPACES: dict[str, Space] = {
 }
 
 # Adding up a day's own modes is a noise-free linear task, which kernels meet at the other extreme.
+# Less noise than this would be lost in the rounding of a large kernel matrix.
 _SAME_DAY_SPACES: dict[str, Space] = {
-    "rgp": (LogAxis("length", 1, 1e4), LogAxis("noise", 1e-13, 1e-3)),
+    "rgp": (LogAxis("length", 1, 1e4), LogAxis("noise", 1e-11, 1e-3)),
     "svr": (LogAxis("gamma", 1e-4, 1), LogAxis("C", 1, 1e3), LogAxis("epsilon", 1e-4, 0.1)),
 }
 

@@ -20,6 +20,6 @@ def squared_distances(a: Floats, b: Floats) -> Floats:
 def rbf(squared: NDArray[Precision], gamma: float) -> NDArray[Precision]:
     """exp(-gamma d^2), held above e^-60 because subnormal numbers are very slow to work with."""
     exponent: NDArray[Precision] = squared * squared.dtype.type(-gamma)
-    np.maximum(exponent, -60, out=exponent)
+    exponent.clip(-60, 0, out=exponent)
     np.exp(exponent, out=exponent)
     return exponent

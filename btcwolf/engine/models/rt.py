@@ -4,7 +4,7 @@ A leaf of n rows predicts their mean times n / (n + shrink). Without that, no tr
 is smooth enough to predict almost no change.
 """
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
     columns, asked = np.ascontiguousarray(x.T), np.ascontiguousarray(query.T)
     order = np.argsort(columns, axis=1, kind="stable")
 
-    @cache
+    @lru_cache(maxsize=16)  # a closing pack returns to a few leaf sizes
     def stages(leaf: int) -> Floats:
         reached = np.empty((MAX_SPLITS + 1, 2, len(query)))
         leaves, stats = np.zeros((MAX_SPLITS + 1, 4), np.int64), np.zeros((MAX_SPLITS + 1, 2))

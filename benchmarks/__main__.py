@@ -1,0 +1,40 @@
+"""Time btcwolf beside its peers, and measure its accuracy and resilience."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks import accuracy, commands, intervals, kernels, resilience
+from benchmarks.measure import Inputs
+
+SECTIONS = {
+    "studies": commands.studies,
+    "rolling": kernels.rolling_decompositions,
+    "searches": kernels.searches,
+    "scaling": commands.scaling,
+    "commands": commands.every_command,
+    "api": commands.every_function,
+    "accuracy": accuracy.main,
+    "intervals": intervals.main,
+    "store": resilience.main,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--series", type=Path, default="../shared/data/series", help="price files")
+    parser.add_argument("--baseline", type=Path, default="../shared/baseline.py")
+    args = parser.parse_args()
+    if unknown := set(args.sections) - set(SECTIONS):
+        parser.error(f"there is no section {unknown.pop()!r}")
+    if not args.series.is_dir():
+        parser.error(f"{args.series} is not a folder: see docs/benchmarks.md for what it must hold")
+    for name in args.sections or SECTIONS:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["BTCWOLF_HOME"] = home
+            SECTIONS[name](Inputs(args.series, args.baseline))
+
+
+main()

@@ -1,0 +1,32 @@
+"""RMSE over naive's at default settings: on real prices, on cycles, and on random walks."""
+
+import numpy as np
+
+from benchmarks.measure import Inputs, header, row
+from btcwolf.engine.settings import Settings
+from tests.support import completed, cycles, daily, random_walk
+
+ROWS, WALKS = 1827, 40
+OTHERS = ("eth-usd", "doge-usd", "spy", "aapl", "wti-cl-f", "btc-usd-hourly")
+PERIODS = ((6, 25), (7, 19), (9, 14), (12, 25), (18, 24))
+
+
+def main(inputs: Inputs) -> None:
+    bitcoin = inputs.paper().bars
+    cases = [("Bitcoin, the paper's window", bitcoin, 0)]
+    cases += [(f"The same, seed {seed}", bitcoin, seed) for seed in (1, 2)]
+    cases += [("The same, prices x 1e-9", daily(bitcoin.close * 1e-9), 0)]
+    cases += [(name, inputs.series(name).bars[-ROWS:], 0) for name in OTHERS]
+    cases += [(f"Cycles of {a} and {b} days", cycles(ROWS, 0, (a, b)), 0) for a, b in PERIODS]
+    header("Series", "VMD + RGP", "Best", "Median", "Worst", "Worst system", "Beat naive")
+    for name, bars, seed in cases:
+        ranking = completed(bars, "all", "all", Settings(seed=seed), save=False).ranking
+        ratios = {standing.result.system.label: standing.rmse_ratio for standing in ranking}
+        figures = ratios["VMD + RGP"], *np.quantile(list(ratios.values()), (0, 0.5, 1))
+        wins = sum(standing.beats_naive for standing in ranking)
+        row(name, *(f"{figure:.3f}" for figure in figures), list(ratios)[-1], wins)
+    header("Random walks", f"Of {WALKS}, claimed to be beaten")
+    for name, systems in (("VMD + RGP", ("vmd", "rgp")), ("All 20 systems", ("all", "all"))):
+        walks = (random_walk(ROWS, seed) for seed in range(WALKS))
+        runs = (completed(walk, *systems, Settings(), save=False) for walk in walks)
+        row(name, sum(any(standing.beats_naive for standing in run.ranking) for run in runs))

@@ -1,0 +1,103 @@
+"""Whole commands and API calls."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+import btcwolf
+from benchmarks.measure import (
+    BTCWOLF,
+    EVERYTHING,
+    PAPER_DATES,
+    Inputs,
+    header,
+    process,
+    row,
+    seconds,
+)
+from btcwolf.engine.systems import choose_systems
+from btcwolf.paths import data_dir
+
+SIZES = ("eth-usd", "sp500-gspc", "btc-usd-hourly")
+FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"
+
+
+def studies(inputs: Inputs) -> None:
+    """The headline: the same study through btcwolf and through the stock libraries."""
+    baseline = sys.executable, inputs.baseline, inputs.file("btc-usd-yahoo"), *PAPER_DATES
+    ours = *BTCWOLF, "run", *inputs.paper_flags, "--fresh"
+    one = "--decomp", "vmd", "--model", "rgp"
+    process(*ours, *EVERYTHING)  # compiles
+    header("Work", "Stock libraries", "btcwolf", "Ratio", "On one core", "Ratio")
+    for name, theirs, flags in (
+        ("VMD + RGP", one, one),
+        ("VMD + RGP, baseline with fast-vmdpy", (*one, "--fast-vmd"), one),
+        ("All 20 systems", (), EVERYTHING),
+    ):
+        stock = process(*baseline, *theirs)
+        both = process(*ours, *flags, repeats=5)
+        single = process("taskset", "-c", "0", *ours, *flags, repeats=5)
+        gains = [f"{stock.seconds / cost.seconds:.1f}x" for cost in (both, single)]
+        row(name, stock, both, gains[0], f"{single.seconds:.2f} s", gains[1])
+    header("Start-up", "Cost")
+    for flag in ("--version", "--help"):
+        row(f"`{flag}`", process(*BTCWOLF, flag, repeats=9))
+    empty = {"NUMBA_CACHE_DIR": str(data_dir() / "kernels")}
+    row("All 20 systems, compiling every kernel", process(*ours, *EVERYTHING, env=empty))
+
+
+def scaling(inputs: Inputs) -> None:
+    close = btcwolf.load_prices(inputs.file("btc-usd-hourly"))
+    files = [data_dir() / f"{rows}.csv" for rows in (1827, 18270)]
+    for file in files:
+        close.tail(int(file.stem)).to_csv(file)
+    header("Hourly rows", "1,827", "18,270", "Ratio")
+    for system in choose_systems("all", "all"):
+        flags = "--decomp", system.decomp, "--model", system.model, "--fresh"
+        short, long = (process(*BTCWOLF, "run", "--data", file, *flags) for file in files)
+        row(system.label, short, long, f"{long.seconds / short.seconds:.1f}x")
+
+
+def every_command(inputs: Inputs) -> None:
+    code, report = data_dir() / "my.py", data_dir() / "report.html"
+    code.write_text(FEATURES)
+    sources = [inputs.paper_flags, *(("--data", inputs.file(name)) for name in SIZES)]
+    header("Command", "1,827 rows", *_sizes(inputs))
+    for words in (
+        ("data",),
+        ("decompose",),
+        ("decompose", "--causal"),
+        ("run", *EVERYTHING, "--fresh"),
+        ("run", *EVERYTHING, "--compare", "--plot"),
+        ("forecast", "--fresh"),
+        ("track",),
+        ("audit", "--fresh"),
+        ("audit", "--features", f"{code}:build"),
+        ("batch", "--seeds", "4", "--fresh"),
+    ):
+        label = " ".join(Path(word).name for word in words)
+        row(f"`{label}`", *(process(*BTCWOLF, *words, *source) for source in sources))
+    exports = (process(*BTCWOLF, "runs", "export", number, "-o", report) for number in range(1, 5))
+    row("`runs export`, HTML", *exports)
+    row("`paper --fresh`", process(*BTCWOLF, "paper", *inputs.paper_flags, "--fresh"), "", "", "")
+
+
+def every_function(inputs: Inputs) -> None:
+    files = [inputs.file(name) for name in SIZES]
+    closes = [btcwolf.load_prices(file)["Close"] for file in files]
+    header("Call", *_sizes(inputs))
+    row("`load_prices`", *(f"{seconds(partial(btcwolf.load_prices, f)):.3f} s" for f in files))
+    for name, call in {
+        "run": btcwolf.run,
+        "forecast": btcwolf.forecast,
+        "decompose": btcwolf.decompose,
+        "audit": partial(btcwolf.audit, pd.Series.diff),
+        "CausalModes": btcwolf.CausalModes().fit_transform,
+    }.items():
+        row(f"`{name}`", *(f"{seconds(partial(call, close)):.3f} s" for close in closes))
+
+
+def _sizes(inputs: Inputs) -> list[str]:
+    return [f"{len(inputs.series(name).bars):,} rows" for name in SIZES]

@@ -1,0 +1,113 @@
+"""Our decompositions and models against the libraries', on one core."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import fast_vmdpy
+import numpy as np
+import pywt
+from ewtpy import EWT1D
+from PyEMD import EMD
+from sklearn.base import RegressorMixin
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.neural_network import MLPRegressor
+from sklearn.svm import SVR
+from sklearn.tree import DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measure import Inputs, header, row, seconds
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.backtest import Tuner
+from btcwolf.engine.crew import Crew
+from btcwolf.engine.features import design, rolling
+from btcwolf.engine.models import ffnn, preparer
+from btcwolf.engine.models.space import Params
+from btcwolf.engine.settings import Settings
+from btcwolf.engine.split import Split, first_test_bar
+from btcwolf.engine.systems import DECOMPOSITIONS, MODELS
+from tests.support import cycles
+
+PEERS: dict[str, tuple[str, Callable[[Floats], object]]] = {
+    "modwt": ("PyWavelets", lambda x: pywt.mra(np.r_[x, x[::-1]], "sym4", 4)),
+    "ewt": ("ewtpy", lambda x: EWT1D(x, N=5)),
+    "emd": ("EMD-signal", lambda x: EMD().emd(x, max_imf=4)),
+    "vmd": ("fast-vmdpy", lambda x: fast_vmdpy.VMD(x, 2000, 0, 5, 0, 1, 1e-7)),
+}
+# scikit-learn has no softplus; the sigmoid, which costs less, stands in.
+ACTIVATIONS = {"sigmoid": "logistic", "softplus": "logistic", "tanh": "tanh", "relu": "relu"}
+
+
+def rolling_decompositions(inputs: Inputs) -> None:
+    levels, settings = np.log(inputs.paper().bars.close), Settings()
+    windows = np.lib.stride_tricks.sliding_window_view(levels, settings.window)
+    standard = [(window - window.mean()) / window.std() for window in windows]
+    header("Rolling decomposition", "Peer", "Peer, ms a window", "btcwolf", "Ratio")
+    for method, (library, peer) in PEERS.items():
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+            peer(standard[0])
+            theirs = seconds(lambda: [peer(x) for x in standard], repeats=1)  # noqa: B023
+            ours = seconds(partial(rolling, levels, method, settings, Crew()), repeats=5)
+        each = (f"{1000 * total / len(windows):.3f}" for total in (theirs, ours))
+        row(DECOMPOSITIONS[method], library, *each, f"{theirs / ours:.0f}x")
+
+
+def searches(inputs: Inputs) -> None:
+    """Both sides fit each distinct candidate of one hunt once, on the same rows."""
+    header("Search", "Series", "Candidates", "scikit-learn", "btcwolf", "Ratio")
+    for name, bars in (("Bitcoin", inputs.paper().bars), ("cycles", cycles(1827))):
+        settings = Settings()
+        split = Split.before(first_test_bar(bars, settings), settings)
+        rows = design(bars.close, split.first, "vmd", settings, Crew())
+        held, test = split.validation - split.first, split.test - split.first
+        x, y = (rows.x - rows.x[:held].mean(0)) / rows.x[:held].std(0), rows.y / rows.y[:held].std()
+        problem = x[:held], y[:held], x[held:test]
+        for model, label in MODELS.items():
+            with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+                tuner = Tuner(rows, model, split, settings)
+                tried = [tuner.params(w) for pack in tuner.search(Crew()) for w in pack.positions]
+                distinct = list({repr(_stock(model, params)): params for params in tried}.values())
+                theirs = seconds(partial(_search_with_stock, model, distinct, *problem), repeats=1)
+                ours = seconds(partial(_search, model, distinct, *problem))
+            row(
+                label,
+                name,
+                len(distinct),
+                f"{theirs:.2f} s",
+                f"{ours:.3f} s",
+                f"{theirs / ours:.1f}x",
+            )
+
+
+def _search(model: str, candidates: list[Params], x: Floats, y: Floats, query: Floats) -> None:
+    predict = preparer(model)(x, y, query, 0)
+    for params in candidates:
+        predict(params)
+
+
+def _search_with_stock(
+    model: str, candidates: list[Params], x: Floats, y: Floats, query: Floats
+) -> None:
+    for params in candidates:
+        _stock(model, params).fit(x, y).predict(query)
+
+
+def _stock(model: str, p: Params) -> RegressorMixin:
+    if model == "rgp":
+        return GaussianProcessRegressor(kernels.RBF(p["length"]), alpha=p["noise"], optimizer=None)
+    if model == "svr":
+        return SVR(**p)
+    if model == "knn":
+        return KNeighborsRegressor(p["k"], metric=p["metric"])
+    if model == "rt":
+        return DecisionTreeRegressor(max_leaf_nodes=p["splits"] + 1, min_samples_leaf=p["leaf"])
+    return MLPRegressor(
+        hidden_layer_sizes=(p["neurons"],) * p["layers"],
+        activation=ACTIVATIONS[p["activation"]],
+        batch_size=ffnn.BATCH,
+        learning_rate_init=ffnn.RATE,
+        early_stopping=True,
+        validation_fraction=ffnn.HELD_OUT,
+        random_state=0,
+    )

@@ -1,0 +1,88 @@
+"""Timing, and printing tables."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from btcwolf.prices.load import load
+from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.source import Source
+
+BTCWOLF = (str(Path(sys.executable).with_name("btcwolf")),)
+EVERYTHING = ("--decomp", "all", "--model", "all")
+PAPER_START, PAPER_END = "2018-03-27", "2023-03-27"
+PAPER_DATES = ("--start", PAPER_START, "--end", PAPER_END)
+
+# A forked child starts with its parent's peak memory, so a small process does the measuring.
+_PEAK = (
+    "import os, subprocess, sys, time; t = time.perf_counter();"
+    "p = subprocess.Popen(sys.argv[1:], stdout=-3); _, code, use = os.wait4(p.pid, 0);"
+    "print(time.perf_counter() - t, use.ru_maxrss / 1024); sys.exit(code and 1)"
+)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    folder: Path
+    baseline: Path
+
+    def file(self, name: str) -> str:
+        return str(self.folder / f"{name}.csv")
+
+    def series(self, name: str) -> PriceSeries:
+        return load(Source(data=self.file(name)))
+
+    def paper(self) -> PriceSeries:
+        return load(Source(data=self.file("btc-usd-yahoo"), start=PAPER_START, end=PAPER_END))
+
+    @property
+    def paper_flags(self) -> tuple[str, ...]:
+        return ("--data", self.file("btc-usd-yahoo"), *PAPER_DATES)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def process(*command: object, repeats: int = 1, env: dict[str, str] | None = None) -> Cost:
+    """The median whole-process time, and the peak resident memory."""
+    costs = []
+    for _ in range(repeats):
+        measurer = [sys.executable, "-c", _PEAK, *map(str, command)]
+        done = subprocess.run(
+            measurer, capture_output=True, text=True, env=os.environ | (env or {})
+        )
+        if done.returncode:
+            raise RuntimeError(f"{command} failed: {done.stderr}")
+        costs.append(Cost(*map(float, done.stdout.split())))
+    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+
+
+def seconds(action: Callable[[], object], repeats: int = 3) -> float:
+    """The median time of a call."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    print()
+    row(*names)
+    row("---", *["--:"] * (len(names) - 1))
