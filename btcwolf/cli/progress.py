@@ -62,7 +62,7 @@ class _Bars:
 @contextmanager
 def working(effort: Effort) -> Iterator[Work]:
     console = Console(stderr=True)
-    columns = TextColumn("{task.description:<26}"), BarColumn(), TaskProgressColumn()
+    columns = TextColumn("{task.description:<26}"), BarColumn(30), TaskProgressColumn()
     hidden = not console.is_interactive
     progress = Progress(
         *columns,

@@ -27,7 +27,8 @@ def dask_cluster(address: str, say: Callable[[str], None]) -> Iterator[Executor]
     except ImportError:
         message = "--scheduler needs Dask: install btcwolf with its `cluster` extra."
         raise InputError(message, "scheduler") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what we report
+    for name in ("distributed", "distributed.client"):  # they log tracebacks of what we report
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:

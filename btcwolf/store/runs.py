@@ -10,7 +10,7 @@ from typing import Literal
 from btcwolf.engine.events import Failed, Finished
 from btcwolf.engine.results import SystemResult
 from btcwolf.engine.scores import Errors
-from btcwolf.engine.settings import Settings
+from btcwolf.engine.settings import CAUSAL, Settings
 from btcwolf.engine.systems import System
 from btcwolf.errors import InputError
 from btcwolf.prices.series import PriceSeries
@@ -32,6 +32,7 @@ class RunSummary:
     first: str
     last: str
     protocol: str
+    look_ahead: bool
     systems: int
     finished: int
     status: Literal["done", "running", "unfinished", "failed"]
@@ -172,4 +173,5 @@ def _summary(row: sqlite3.Row) -> RunSummary:
         status = "done"
     elif finished + failed >= systems:
         status = "failed"
-    return RunSummary(run_id, started, name, first, last, protocol, systems, finished, status, best)
+    facts = run_id, started, name, first, last, protocol
+    return RunSummary(*facts, protocol != CAUSAL, systems, finished, status, best)

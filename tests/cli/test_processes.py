@@ -2,12 +2,13 @@
 
 import json
 import os
+import pty
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
@@ -125,3 +126,17 @@ def test_shell_completion():
     words = {"_BTCWOLF_COMPLETE": "complete_bash", "COMP_WORDS": "btcwolf run --wo"}
     env = os.environ | words | {"COMP_CWORD": "2"}
     assert subprocess.check_output(BTCWOLF, env=env, text=True).split() == ["--wolves"]
+
+
+def test_a_terminal_gets_progress_bars_and_the_pipe_only_data(study):
+    ours, theirs = pty.openpty()
+    command = [*BTCWOLF, "run", *map(str, study), "--format", "json"]
+    env = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=env) as process:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+            while chunk := terminal.read(4096):
+                shown += chunk
+        assert json.load(process.stdout)["systems"]
+    assert b"1 of 1 system" in shown

@@ -17,8 +17,8 @@ def summary(run: Run) -> list[str]:
     return [printable(line).replace("\n", " ") for line in (*lines, results.verdict(run))]
 
 
-def tables(run: Run) -> list[Table]:
-    return [results.results_table(run), results.comparison_table(run)]
+def tables(run: Run, *, roomy: bool = True) -> list[Table]:
+    return [results.results_table(run, roomy=roomy), results.comparison_table(run)]
 
 
 def provenance(run: Run) -> list[str]:

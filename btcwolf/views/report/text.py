@@ -28,7 +28,8 @@ def latex(run: Run) -> str:
     comments = [
         f"% {line}" for line in (r"Needs \usepackage{booktabs}.", *contents.provenance(run))
     ]
-    return "\n".join([*comments, *(_latex_table(t, caption) for t in contents.tables(run))]) + "\n"
+    tables = (_latex_table(table, caption) for table in contents.tables(run, roomy=False))
+    return "\n".join([*comments, *tables]) + "\n"
 
 
 def _markdown_text(text: str) -> str:
