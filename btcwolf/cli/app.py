@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from btcwolf import __version__
-from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs
+from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, tui
 from btcwolf.cli.command import command
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.exits import reported
@@ -18,6 +18,7 @@ app = typer.Typer(
 saved = typer.Typer(no_args_is_help=True, help="List, show, export and delete saved runs.")
 
 for function in (
+    tui.tui,
     run.run,
     forecast.forecast,
     forecast.track,

@@ -2,28 +2,33 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.modes import Modes
 from btcwolf.engine.results import SystemResult
 from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System
 from btcwolf.prices.series import PriceSeries
 from btcwolf.store.run import Run
 from btcwolf.views import numbers
 from btcwolf.views.charts.grid import Chart
+from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
-from btcwolf.views.charts.timeline import Band, Level, Line, time_chart
+from btcwolf.views.charts.timeline import Band, Level, Line, Stretch, time_chart
 from btcwolf.views.look import Look
 from btcwolf.views.results import bars
 
+if TYPE_CHECKING:  # it needs SciPy, and a price chart does not
+    from btcwolf.engine.modes import Modes
 
-def price_chart(series: PriceSeries, look: Look, title: str = "") -> Chart:
-    return time_chart(
-        series.bars.times, [Line(series.column, series.bars.close)], look, title=title
-    )
+
+def price_chart(series: PriceSeries, look: Look, title: str = "", test: int | None = None) -> Chart:
+    """`test` is the index of the first test bar, from which the chart is shaded."""
+    lines = [Line(series.column, series.bars.close)]
+    stretch = None if test is None else Stretch("test", test)
+    return time_chart(series.bars.times, lines, look, title=title, stretch=stretch)
 
 
 def forecast_chart(run: Run, result: SystemResult, look: Look) -> Chart:
@@ -62,8 +67,17 @@ def ratio_grid(run: Run) -> tuple[list[str], list[str], Floats]:
     return [DECOMPOSITIONS.get(d, d) for d in decomps], [MODELS[m] for m in models], grid
 
 
+def ratio_map(run: Run, look: Look, selected: System | None = None) -> Chart:
+    decomps, models, ratios = ratio_grid(run)
+    if selected is None:
+        return heat_map(decomps, models, ratios, look)
+    row = decomps.index(DECOMPOSITIONS.get(selected.decomp, selected.decomp))
+    cell = row, models.index(MODELS[selected.model])
+    return heat_map(decomps, models, ratios, look, selected=cell)
+
+
 def stacked_modes(
-    series: PriceSeries, modes: Modes, look: Look, span: slice = slice(None)
+    series: PriceSeries, modes: "Modes", look: Look, span: slice = slice(None)
 ) -> Chart:
     """`span` picks the modes' columns to show."""
     shown = series.bars[modes.first :][span]
@@ -73,7 +87,7 @@ def stacked_modes(
     )
 
 
-def mode_captions(series: PriceSeries, modes: Modes) -> list[str]:
+def mode_captions(series: PriceSeries, modes: "Modes") -> list[str]:
     """Each row's period and share of the energy."""
     unit = bars(series, 2).removeprefix("2 ")
     return [

@@ -11,10 +11,12 @@ from btcwolf.views.charts.axis import Axis, Tick
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, plot_rows
+from btcwolf.views.charts.terrain import LEVELS, Trials, terrain
 from btcwolf.views.look import Look
 
 TRAIL = 12  # the iterations that a track takes to fade
 FRESH = 2  # of which this many have a larger mark
+BRIGHTEST = 0.3
 
 
 class PackAxis(NamedTuple):
@@ -31,15 +33,19 @@ def pack_chart(
     *,
     title: str = "",
     height: int = 18,
+    trials: Trials | None = None,
 ) -> Chart:
     """Positions are (x, y) in the unit square, and NaN hides one.
 
     `history` is (iterations, wolves, 2) and ends with the current pack. `leaders` is (3, 2), for
-    alpha, beta and delta; it may be shorter.
+    alpha, beta and delta; it may be shorter. `trials` shade the ground, where there is colour.
     """
+    shaded = trials is not None and look.colour
 
     def paint(grid: Grid) -> None:
-        plot = _frame(grid, x, y, title)
+        plot = _frame(grid, x, y, title, shaded)
+        if trials and shaded:
+            _shade(plot, trials)
         if len(leaders) and np.isfinite(leaders[0]).all():
             _draw_sights(plot, leaders[0])
         for age in reversed(range(min(len(history), TRAIL + 1))):
@@ -61,18 +67,19 @@ def _leader_keys(look: Look) -> list[Key]:
 
 def _wolf(look: Look, age: int) -> tuple[str, Style]:
     if age == 0:
-        return look.glyphs.wolf, look.style("pack")
+        return look.glyphs.wolf, look.style("ink")
     glyph = look.glyphs.recent if age <= FRESH else look.glyphs.trail
-    return glyph, look.faded("pack", 0.75 - 0.4 * age / TRAIL)
+    return glyph, look.faded("pack", 0.9 - 0.4 * age / TRAIL)
 
 
-def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str) -> Plot:
+def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str, shaded: bool) -> Plot:
     look = grid.look
     keys = [
         *_leader_keys(look),
-        Key(look.glyphs.wolf, "pack", look.style("pack")),
+        Key(look.glyphs.wolf, "pack", look.style("ink")),
         Key(look.glyphs.trail, "earlier", look.faded("pack", 0.7)),
     ]
+    keys += [Key("  ", "lower error", look.tint("pack", BRIGHTEST))] * shaded
     top = draw_legend(grid, title, keys)
     upright = Axis(ticks=y.ticks)
     left = gutter(grid, upright)
@@ -95,6 +102,14 @@ def _name_axes(grid: Grid, row: int, column: int, across: str, up: str) -> None:
     grid.write(row, end + 3, across, style)
 
 
+def _shade(plot: Plot, trials: Trials) -> None:
+    levels = terrain(trials, plot.rows, plot.columns)
+    for level in range(1, LEVELS + 1):
+        rows, columns = np.nonzero(levels == level)
+        style = plot.grid.look.tint("pack", BRIGHTEST * (level / LEVELS) ** 1.4)
+        plot.grid.tint(plot.top + rows, plot.left + columns, style)
+
+
 def _scatter(plot: Plot, points: Floats, glyph: str, style: Style) -> None:
     x, y = points[np.isfinite(points).all(axis=1)].T
     plot.grid.put(plot.row(y), plot.column(x), glyph, style)
@@ -104,7 +119,7 @@ def _draw_sights(plot: Plot, alpha: Floats) -> None:
     """Faint lines from alpha to both axes, to find it by and to read its values off."""
     look, row, column = plot.grid.look, int(plot.row(alpha[1])), int(plot.column(alpha[0]))
     if look.colour:
-        style = look.faded("alpha", 0.3)
+        style = look.faded("alpha", 0.5)
         plot.grid.put(row, slice(plot.left, column), look.glyphs.dashed, style)
         plot.grid.put(slice(row, plot.top + plot.rows), column, look.glyphs.dashed_upright, style)
 

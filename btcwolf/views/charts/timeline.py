@@ -14,6 +14,7 @@ from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
 from btcwolf.views.look import Look, Role
 
 BAND_STRENGTH = 0.2
+STRETCH_STRENGTH = 0.12
 
 
 class Line(NamedTuple):
@@ -35,6 +36,14 @@ class Level(NamedTuple):
     role: Role = "naive"
 
 
+class Stretch(NamedTuple):
+    """The latest part of a chart, from the index `start` on."""
+
+    name: str
+    start: int
+    role: Role = "forecast"
+
+
 def time_chart(
     times: Times,
     lines: Sequence[Line],
@@ -44,6 +53,7 @@ def time_chart(
     band: Band | None = None,
     level: Level | None = None,
     height: int = 16,
+    stretch: Stretch | None = None,
 ) -> Chart:
     """Times ascend, and NaN leaves a gap. Whatever has no name stays out of the legend."""
     moments = seconds(times)
@@ -54,7 +64,7 @@ def time_chart(
     )
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(lines, band, level, look))
+        top = draw_legend(grid, title, [*_keys(lines, band, level, look), *_marks(stretch, look)])
         rows = plot_rows(grid, top)
         y = value_axis(span, rows)
         left = gutter(grid, y)
@@ -70,6 +80,8 @@ def time_chart(
             plot.line(moments, line.values, look.style(line.role), order)
         if len(lines) == 1 and not (band or level or look.plain):
             plot.fill(lines[0].role)
+        if stretch:
+            _draw_stretch(plot, float(moments[stretch.start]), stretch.role)
         if span is None:
             plot.say("no data")
 
@@ -87,6 +99,21 @@ def _keys(lines: Sequence[Line], band: Band | None, level: Level | None, look: L
     if level:
         keys.append(Key(look.glyphs.dashed * 2, level.name, look.style(level.role)))
     return [key for key in keys if key.name]
+
+
+def _marks(stretch: Stretch | None, look: Look) -> list[Key]:
+    if stretch is None:
+        return []
+    sample = "  " if look.colour else look.glyphs.dashed_upright + look.glyphs.right
+    return [Key(sample, stretch.name, look.tint(stretch.role, STRETCH_STRENGTH))]
+
+
+def _draw_stretch(plot: Plot, moment: float, role: Role) -> None:
+    look, rows, column = plot.grid.look, slice(plot.top, plot.top + plot.rows), plot.column(moment)
+    if look.colour:
+        plot.grid.tint(rows, slice(int(column), None), look.tint(role, STRETCH_STRENGTH))
+    else:
+        plot.grid.put(rows, column, look.glyphs.dashed_upright, look.style(role))
 
 
 def _band_glyph(look: Look) -> str:

@@ -1,0 +1,59 @@
+"""`btcwolf tui`."""
+
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+import typer
+
+from btcwolf.cli import options
+from btcwolf.cli.config import preset_options
+from btcwolf.cli.options import option
+from btcwolf.engine.settings import DEFAULT_FEE
+from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, choose_systems
+from btcwolf.errors import InputError
+
+Theme = Literal["dark", "light"]
+
+
+def tui(
+    ctx: typer.Context,
+    source: options.SourceOptions,
+    settings: options.StudyOptions,
+    effort: options.EffortOptions,
+    decomp: Annotated[
+        str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; or all.", "LIST")
+    ] = "all",
+    model: Annotated[str, option("Study", f"Any of {', '.join(MODELS)}; or all.", "LIST")] = "all",
+    fee: options.FeeOption = DEFAULT_FEE,
+    theme: Annotated[Theme, option("Output", "dark or light.", "NAME")] = "dark",
+    ascii: Annotated[bool, option("Output", "Draw without braille.", None, "--ascii")] = False,
+) -> None:
+    """Open the interactive app.
+
+    Options that are not given keep the values of your last visit.
+
+    \b
+    Examples:
+      btcwolf tui
+      btcwolf tui --data prices.csv --decomp vmd,emd
+      btcwolf tui --ticker ETH-USD --theme light
+    """
+    from btcwolf.tui.choices import KINDS, as_text
+    from btcwolf.tui.launch import launch
+
+    choose_systems(decomp, model)  # a mistyped name is refused, as it is by `run`
+    values = asdict(source) | asdict(settings) | {"jobs": effort.jobs}
+    values |= {"decomp": decomp, "model": model, "fee": fee, "theme": theme}
+    given = as_text({name: value for name, value in values.items() if _was_given(ctx, name)})
+    kind = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
+    for name in given.keys() & asdict(source).keys() - {*KINDS[kind]}:
+        raise InputError(f"--{name} does not go with a {kind} as the source.", name)
+    if effort.fresh:
+        given["saved"] = "fresh"
+    raise typer.Exit(launch(given, preset_options(), ascii=ascii))
+
+
+def _was_given(ctx: typer.Context, name: str) -> bool:
+    """By a flag, the environment or the settings file."""
+    origin = ctx.get_parameter_source(name)
+    return origin is not None and origin.name != "DEFAULT"

@@ -1,0 +1,198 @@
+"""The app: the frame around the panes, and the keys that work in all of them."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from importlib import import_module
+from typing import ClassVar
+
+from rich.console import Group
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.filter import LineFilter, NoColor
+from textual.screen import Screen
+from textual.widgets import Input
+
+from btcwolf.errors import BtcwolfError
+from btcwolf.tui.choices import Choices
+from btcwolf.tui.dialogs.help import Help
+from btcwolf.tui.frames import Frames
+from btcwolf.tui.memory import opening_choices, remember
+from btcwolf.tui.panes.base import Pane
+from btcwolf.tui.panes.setup.pane import SetupPane
+from btcwolf.tui.session import Session
+from btcwolf.tui.theme import ASCII_CLASS, THEMES, AsciiOnly
+from btcwolf.tui.threads import in_thread
+from btcwolf.tui.widgets import masthead
+from btcwolf.tui.widgets.canvas import Canvas
+from btcwolf.tui.widgets.hints import Hints, key_name
+from btcwolf.views.look import Look
+
+LABELS = {
+    **{"setup": "Set-up", "hunt": "Hunt", "modes": "Modes", "results": "Results"},
+    **{"forecast": "Forecast", "audit": "Audit", "history": "History"},
+}
+
+
+class WolfApp(App[None]):
+    """`given` are options that outrank remembered ones; `presets` what `run` would assume."""
+
+    TITLE = "btcwolf"
+    CSS_PATH = "app.tcss"
+    AUTO_FOCUS = None
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (160, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-middling"), (50, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "start", "Run", tooltip="Backtest the systems chosen in Set-up"),
+        Binding("R", "start(True)", "Run afresh", show=False, tooltip="Reuse no saved result"),
+        Binding("x", "stop", "Stop", tooltip="Stop the work under way; what is done stays saved"),
+        Binding("g", "fetch", "Get prices", show=False, tooltip="Read or fetch the source again"),
+        Binding("ctrl+p", "command_palette", "Menu", priority=True),
+        Binding("t", "flip_theme", "Theme", tooltip="Switch between dark and light"),
+        Binding("question_mark", "help", "Help", tooltip="Explain the keys and the terms"),
+        Binding("q", "quit", "Quit", tooltip="Leave btcwolf"),
+        Binding("ctrl+c", "quit", show=False, priority=True),
+        *(
+            Binding(str(digit), f"show({name!r})", label, show=False, tooltip="Go to this pane")
+            for digit, (name, label) in enumerate(LABELS.items(), 1)
+        ),
+    ]
+
+    def __init__(
+        self, given: Choices | None = None, presets: Choices | None = None, *, ascii: bool = False
+    ) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.session = Session(self, opening_choices(given or {}), presets or {}, self.redraw)
+        self.current = "setup"
+        self.panes: dict[str, Pane] = {}
+        self._fetch = "ticker" in (given or {})
+        self._frames = Frames(self, self._next_frame)
+        self._plain: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
+        self._head = Canvas(self._masthead, id="masthead")
+        self._hints = Hints()
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = "light" if self.session.choices["theme"] == "light" else "dark"
+        self.set_class(ascii, ASCII_CLASS, update=False)
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes.get(self.current, self.panes["setup"])
+
+    def compose(self) -> ComposeResult:
+        self.panes["setup"] = SetupPane(self.session)
+        yield self._head
+        yield Container(self.pane, id="panes")
+        yield self._hints
+
+    def on_mount(self) -> None:
+        self.session.read(asked=self._fetch)
+        self.action_show(self.current)
+        self.call_after_refresh(self.session.spawn, "panes", self._add_panes)
+
+    def on_unmount(self) -> None:
+        if self.session.active:
+            self.session.active.cancel.set()
+        remember(self.session.choices)
+
+    def on_command_palette_opened(self) -> None:
+        self.screen.query_one(Input).cursor_blink = False
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *(each for each in self._plain if each.enabled)]
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        """The palette offers whatever a key does."""
+        for node in (self.pane, self):
+            for binding in {
+                each.action: each for each in Binding.make_bindings(node.BINDINGS)
+            }.values():
+                if binding.tooltip and node.check_action(binding.action.partition("(")[0], ()):
+                    run = partial(self.run_action, binding.action, node)
+                    words = f"{binding.tooltip} ({key_name(binding)})"
+                    yield SystemCommand(binding.description, words, run)
+        yield SystemCommand("ASCII", "Draw with or without braille and box lines", self._flip_ascii)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "stop" or self.session.active is not None
+
+    def redraw(self) -> None:
+        job = self.session.active
+        if job:
+            job.catch_up()
+        if not self.screen_stack:
+            return
+        for widget in (self.pane, self._head, self._hints):
+            widget.redraw()
+        if job or self.pane.moving:
+            self._frames.request(spare_engine=job is not None)
+
+    def action_show(self, name: str) -> None:
+        self.current = name
+        for pane in self.panes.values():
+            pane.display = pane is self.pane
+        self.pane.enter()
+        self.redraw()
+
+    def action_press_key(self, key: str) -> None:
+        """For buttons. A field that has the focus would take a letter for text."""
+        if len(key) == 1 and isinstance(self.focused, Input):
+            self.pane.enter()
+        self.simulate_key(key)
+
+    def action_fetch(self) -> None:
+        self.session.read(asked=True)
+
+    def action_start(self, fresh: bool = False) -> None:
+        self.session.with_prices(partial(self._start, fresh))
+
+    def action_stop(self) -> None:
+        self.session.stop()
+
+    def action_help(self) -> None:
+        self.push_screen(Help(LABELS[self.current], self.pane.BINDINGS, self.BINDINGS))
+
+    def action_flip_theme(self) -> None:
+        self.theme = "light" if self.current_theme.dark else "dark"
+        self.session.choose({"theme": self.theme})
+
+    def _start(self, fresh: bool) -> None:
+        try:
+            run = self.session.planned()
+        except BtcwolfError:
+            run = None
+        if run is None:
+            self.action_show("setup")
+            self.query_one(SetupPane).go_to_mistake()
+            return
+        remember(self.session.choices)
+        self.session.backtest(run, fresh=fresh or self.session.choices["saved"] == "fresh")
+        if self.current != "results":
+            self.action_show("hunt")
+
+    def _flip_ascii(self) -> None:
+        self.toggle_class(ASCII_CLASS)
+        self._plain[-1].enabled = self.has_class(ASCII_CLASS)
+        for widget in self.query("*"):
+            widget.refresh()
+
+    def _masthead(self, look: Look) -> Group:
+        width = self._head.size.width
+        tabs = masthead.tabs(LABELS, self.current, width, look)
+        return Group(tabs, masthead.status(self.session, width, look))
+
+    def _next_frame(self) -> None:
+        if self.session.active:
+            self.session.active.catch_up()
+        self.pane.advance()
+        self.redraw()
+
+    async def _add_panes(self) -> None:
+        """The other panes need SciPy, which the first paint must not wait for."""
+        later = await in_thread(partial(import_module, "btcwolf.tui.panes.later"))
+        panes: dict[str, Pane] = {name: kind(self.session) for name, kind in later.PANES.items()}
+        await self.screen_stack[0].query_one("#panes").mount_all(panes.values())
+        self.panes |= panes
+        if self.current != "setup":
+            self.action_show(self.current)

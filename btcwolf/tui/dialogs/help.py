@@ -1,0 +1,81 @@
+"""The keys of the pane in sight, and what the terms mean."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+
+from btcwolf.tui.dialogs.base import Dialog
+from btcwolf.tui.widgets.canvas import Canvas
+from btcwolf.tui.widgets.hints import key_name
+from btcwolf.tui.widgets.text import pairs
+from btcwolf.views.look import Look
+from btcwolf.views.table import plain
+
+TERMS = {
+    "The study": [
+        ("System", "One decomposition feeding one model, such as VMD + RGP."),
+        ("Naive", "The forecast that nothing changes. It is very hard to beat; a tie is usual."),
+        ("Mode", "One component of the price, slow or fast. Modes and remainder add up to it."),
+        ("MODWT, EWT", "Wavelet decompositions, with fixed bands or bands fitted to the data."),
+        ("EMD, VMD", "Empirical and variational mode decomposition."),
+        ("RGP, SVR", "Gaussian process regression; support vector regression."),
+        ("kNN, RT, FFNN", "Nearest neighbours; a regression tree; a small neural network."),
+        ("Causal", "Every forecast uses only prices that were known when it was made."),
+        ("Look-ahead", "Later prices leak into a forecast, so nobody could have traded on it."),
+        ("Whole", "Look-ahead: the series is decomposed once, future and all."),
+        ("Same-day", "Look-ahead: a day's own modes are used to 'forecast' that day."),
+    ],
+    "The hunt": [
+        ("Wolf", "One trial set of a model's hyperparameters, drawn as a point."),
+        ("α β δ", "Alpha, beta and delta: the three best so far. The pack closes in on them."),
+        ("Validation", "The bars just before the test, on which wolves are scored."),
+        ("Shading", "Brighter ground is where the wolves of this hunt found lower errors."),
+    ],
+    "The results": [
+        ("RMSE, MAE", "Root mean square and mean absolute error, in the price's own units."),
+        ("MAPE", "Mean absolute error as a percentage of the price."),
+        ("x naive", "RMSE over naive's RMSE. Below 1 is better than naive."),
+        ("DM p", "Diebold-Mariano test against naive. Above 0.05, the gap may well be luck."),
+        ("Holm p", "The same, allowing for the number of systems tried."),
+        ("MCS p", "Model confidence set. Above 0.1, it cannot be told from the best."),
+        ("Direction", "How often up or down was called rightly; Dir. p tests that."),
+        ("Return", "From holding only when a rise is forecast, after fees."),
+        ("Cover, Score", "How often the 90% interval held the price; its width plus misses."),
+    ],
+}
+
+
+class Help(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "close", show=False),
+    ]
+
+    def __init__(self, pane: str, own: Sequence[BindingType], rest: Sequence[BindingType]) -> None:
+        super().__init__("Help")
+        general = [row for row in self._keys(rest) if not row[0].isdigit()]
+        self._sections = {
+            f"Keys in {pane}": list(self._keys(own)),
+            "Keys everywhere": [("1 to 7", "Go to a pane"), *general, ("^p", "Open the menu")],
+            **TERMS,
+        }
+
+    def contents(self) -> Iterable[Widget]:
+        yield VerticalScroll(Canvas(self._draw, classes="words"))
+
+    def _keys(self, bindings: Sequence[BindingType]) -> Iterator[tuple[str, str]]:
+        keys: dict[str, list[str]] = {}
+        for binding in Binding.make_bindings(bindings):
+            if binding.tooltip:
+                keys.setdefault(binding.tooltip, []).append(key_name(binding))
+        return ((" ".join(dict.fromkeys(names)), words) for words, names in keys.items())
+
+    def _draw(self, look: Look) -> RenderableType:
+        parts: list[RenderableType] = []
+        for heading, rows in self._sections.items():
+            padded = [(name.ljust(13), words) for name, words in rows]
+            parts += [plain(heading, look, "price", bold=True), pairs(padded, look, "forecast"), ""]
+        return Group(*parts[:-1])

@@ -1,0 +1,58 @@
+"""Running the app on a real terminal, and leaving it whatever happens."""
+
+import asyncio
+import os
+import signal
+import sys
+from io import BytesIO, TextIOWrapper
+from threading import Timer
+
+from btcwolf.errors import InputError
+from btcwolf.tui.choices import Choices
+
+GRACE_SECONDS = 0.6
+NO_TERMINAL = (
+    "btcwolf tui needs a terminal. In a script or a pipe use `btcwolf run`; over SSH, `ssh -t`."
+)
+
+
+def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
+    """Returns the exit code."""
+    piped = given.get("data") == "-" and not os.isatty(0)
+    if not all(map(os.isatty, (1, 2) if piped else (0, 1, 2))) or os.environ.get("TERM") == "dumb":
+        raise InputError(NO_TERMINAL)
+    if piped:
+        _keep_piped_prices()
+    from btcwolf.tui.app import WolfApp
+
+    app = WolfApp(given, presets, ascii=ascii or not sys.stderr.encoding.lower().startswith("utf"))
+    loop = asyncio.new_event_loop()
+
+    def leave(number: int, _: object) -> None:
+        # A terminal that has gone can block the app for good as it tries to tidy the screen.
+        last_resort = Timer(GRACE_SECONDS, os._exit, [128 + number])
+        last_resort.daemon = True
+        last_resort.start()
+        loop.call_soon_threadsafe(app.exit, None, 128 + number)
+
+    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), leave)
+    app.run(loop=loop)
+    return app.return_code or 0
+
+
+class _Repeating(BytesIO):
+    def read(self, size: int | None = -1, /) -> bytes:
+        return self.getvalue()
+
+
+def _keep_piped_prices() -> None:
+    """Let every reader find the piped file whole, and take the keys from the terminal instead."""
+    from btcwolf.prices.files.refusal import MOST_BYTES
+
+    sys.stdin = TextIOWrapper(_Repeating(sys.stdin.buffer.read(MOST_BYTES + 1)))
+    try:
+        os.dup2(os.open(os.ttyname(2), os.O_RDWR), 0)
+    except (OSError, AttributeError):
+        raise InputError("The keyboard cannot be read beside a pipe here. Give a file.") from None

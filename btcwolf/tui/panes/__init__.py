@@ -1,0 +1,1 @@
+"""The panes. Each module or folder holds one."""

@@ -1,0 +1,200 @@
+"""The same systems under the three protocols, side by side, and the proof of look-ahead."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, HorizontalGroup
+
+from btcwolf.engine.scores import Errors
+from btcwolf.engine.settings import PROTOCOLS
+from btcwolf.engine.systems import System
+from btcwolf.errors import InputError
+from btcwolf.jobs.audit import Audit, audit
+from btcwolf.store.run import Run
+from btcwolf.tui.job import Job
+from btcwolf.tui.panes.base import Pane
+from btcwolf.tui.session import Session
+from btcwolf.tui.widgets.canvas import Canvas, entitle
+from btcwolf.tui.widgets.options import Options
+from btcwolf.tui.widgets.sheet import Sheet
+from btcwolf.tui.widgets.text import button, notice
+from btcwolf.views import audit as views
+from btcwolf.views import numbers
+from btcwolf.views.look import Look, Role
+from btcwolf.views.results import protocol_label
+from btcwolf.views.table import Column, Row, Table, plain
+
+MEANINGS = {
+    "causal": "Each day is decomposed from its own past alone. This could be traded.",
+    "whole": "The series is decomposed once, so every mode has seen the future.",
+    "same-day": "A day's own modes, which add up to its price, 'forecast' that price.",
+}
+PARTS = {"real": "Your prices", "walk": "Random walk", "proof": "Proof"}
+PROMISE = (
+    "The systems chosen in Set-up run under all three protocols, on your prices and on a random "
+    "walk. Then the future is changed, to see which past features move."
+)
+ROLES: dict[int, Role] = {1: "forecast", 2: "warning", 3: "bad"}  # by column
+LONGEST_BAR = 1.25  # x naive
+
+
+class AuditPane(Pane):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a,enter", "audit", "Audit", tooltip="Measure and prove look-ahead"),
+        Binding("v,right", "view(1)", "View", tooltip="Show the next part of the audit"),
+        Binding("left", "view(-1)", show=False),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.found: Audit | None = None
+        self.job: Job | None = None
+        self._refusal = ""
+        self._part = Options(PARTS, id="part")
+        self._part.can_focus = False
+
+        self._sheets = {
+            "real": Sheet(cursor=False, colour=_colour, id="real", classes="panel"),
+            "walk": Sheet(cursor=False, colour=_colour, id="walk", classes="panel"),
+            "proof": Sheet(cursor=False, id="proof", classes="panel"),
+        }
+        self._toolbar = HorizontalGroup(self._part, id="parts", classes="toolbar")
+        self._tables = Horizontal(self._sheets["real"], self._sheets["walk"], id="tables")
+        self._intro = Canvas(self._draw_intro, id="intro")
+
+    def compose(self) -> ComposeResult:
+        with HorizontalGroup(id="protocols"):
+            for protocol, meaning in MEANINGS.items():
+                card = Canvas(partial(plain, meaning), lambda: 0, classes=f"panel {protocol}")
+                entitle(card, protocol_label(protocol))
+                yield card
+        yield from (self._intro, self._toolbar, self._tables, self._sheets["proof"])
+        yield Canvas(self._draw_verdict, classes="caption")
+
+    def on_mount(self) -> None:
+        self._part.select("real")
+
+    def enter(self) -> None:
+        self.update()
+        part = self._sheets[self._part.values[0]]
+        self.screen.set_focus(part if self._runs else self)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def update(self) -> None:
+        runs, (width, height) = self._runs, self.app.size
+        together = width >= 160 and height >= 50
+        shown = {name: bool(runs) and (together or name in self._part.values) for name in PARTS}
+        self.set_class(bool(runs), "-begun")
+        self._toolbar.display = bool(runs) and not together
+        self._tables.display = shown["real"] or shown["walk"]
+        for name, sheet in self._sheets.items():
+            sheet.display = shown[name]
+        if not runs:
+            return
+        real, walk, proof = self._sheets.values()
+        room, systems = width // (1 + together), runs[0].systems
+        real.show(_side_by_side(systems, runs[:3], room))
+        walk.show(_side_by_side(systems, runs[3:], room))
+        proof.show(views.probes_table(self.found) if self.found else _WAITING)
+        entitle(real, f"RMSE x naive on {runs[0].series.name}", "shorter looks better; ┊ is naive")
+        entitle(walk, "The same on a random walk, where any skill is false")
+        entitle(proof, "The proof: past features that moved when the future was changed")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "view" or self._toolbar.display
+
+    def action_audit(self) -> None:
+        if self.engine_is_free():
+            self.session.with_prices(self._begin)
+
+    def action_view(self, by: int) -> None:
+        self._part.action_step(by)
+
+    @on(Options.Picked)
+    def _picked(self) -> None:
+        self.enter()
+        self.redraw()
+
+    @property
+    def _runs(self) -> list[Run]:
+        """Three on the prices and then three on a random walk, as far as they have come."""
+        if self.found:
+            return [*self.found.runs.values(), *self.found.random_walk.values()]
+        return self.job.runs if self.job else []
+
+    def _begin(self) -> None:
+        self.found, self.job, self._refusal = None, None, ""
+        try:
+            run = self.session.planned()
+        except InputError as error:
+            run, self._refusal = None, f"Set-up has a mistake: {error}"
+        if run is None:
+            self._refusal = self._refusal or str(self.session.prices.error)
+            self.session.changed()
+            return
+        self.job = Job("audit", parts=2 * len(PROTOCOLS))
+        task = partial(audit, run.series, run.systems, run.settings)
+        self.session.launch(self.job, task, self._keep, self.session.choices["saved"] == "fresh")
+
+    def _keep(self, found: Audit) -> None:
+        self.found = found
+        if self.display and self.screen.focused is self:
+            self.enter()
+
+    def _draw_intro(self, look: Look) -> RenderableType:
+        if self.job and self.job is self.session.active:
+            return notice(look, "Auditing…")
+        start = button("Start the audit", "a", look)
+        if why := self._refusal or (self.job and self.job.error):
+            return notice(look, "No audit", why, start, role="bad")
+        return notice(look, "How much of the accuracy is look-ahead?", PROMISE, start)
+
+    def _draw_verdict(self, look: Look) -> Text:
+        job = self.job
+        if self.found:
+            return plain(views.audit_verdict(self.found), look, "ink", bold=True)
+        if job is None or not job.runs:
+            return Text()
+        if job is not self.session.active:
+            return plain(job.error or "Stopped. Press a to go on.", look, "warning")
+        run = job.runs[-1]
+        doing = f"Running {protocol_label(run.settings.protocol)} on {run.series.name}…"
+        return plain(doing if job.done < 1 else "Changing the future…", look, "muted")
+
+
+_WAITING = Table("", [Column("This comes last, after the six runs.", left=True)], [])
+
+
+def _side_by_side(systems: Sequence[System], runs: Sequence[Run], width: int) -> Table:
+    cells = max((width - 22) // len(PROTOCOLS) - 10, 4)
+    headers = [protocol_label(protocol).ljust(cells + 9) for protocol in PROTOCOLS]
+    rows = []
+    for system in systems:
+        bars = [_bar(run, system, cells) for run in runs]
+        rows.append(Row([system.label, *bars, *[""] * (len(PROTOCOLS) - len(runs))]))
+    return Table("", [Column(name, left=True) for name in ("System", *headers)], rows)
+
+
+def _bar(run: Run, system: System, cells: int) -> str:
+    if system not in run.results:
+        return "failed" if system in run.failures else ""
+    ratio = run.board.ratio(Errors.of(run.board.actual, run.results[system].forecast))
+    if math.isnan(ratio):
+        return numbers.MISSING
+    naive, length = round(cells / LONGEST_BAR), min(ratio / LONGEST_BAR, 1) * cells
+    bar = ("━" * round(length)).ljust(cells)
+    bar = bar[:naive] + ("┊" if round(length) <= naive else "╋") + bar[naive:]
+    return f"{numbers.ratio(ratio):>7} {bar[:-1] + '▶' if ratio > LONGEST_BAR else bar}"
+
+
+def _colour(row: int, column: int) -> Role | None:
+    return ROLES.get(column)

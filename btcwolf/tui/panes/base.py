@@ -1,0 +1,69 @@
+"""What every pane has in common."""
+
+from functools import cached_property
+
+from rich.console import RenderableType
+from textual.containers import Vertical
+
+from btcwolf.tui.session import Session
+from btcwolf.tui.widgets.canvas import Canvas
+from btcwolf.tui.widgets.text import button, notice
+from btcwolf.views.look import Look
+
+
+class Pane(Vertical, can_focus=True):
+    """Only the pane in sight is ever asked to draw."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    @property
+    def moving(self) -> bool:
+        """Whether it wants `advance` to be called, frame after frame."""
+        return False
+
+    def enter(self) -> None:
+        """The pane has come into sight."""
+        self.screen.set_focus(self)
+
+    def advance(self) -> None:
+        """Move on by one frame."""
+
+    def update(self) -> None:
+        """Bring whatever is not a canvas into line with the session."""
+
+    def redraw(self) -> None:
+        self.update()
+        for canvas in self._canvases:
+            canvas.redraw()
+
+    def go_to(self, pane: str) -> None:
+        self.app.call_later(self.app.run_action, f"show({pane!r})")
+
+    def engine_is_free(self) -> bool:
+        """Says so if it is not."""
+        if self.session.active:
+            self.session.tell("The wolves are busy. Wait for them, or press x to stop them.")
+        return self.session.active is None
+
+    @cached_property
+    def _canvases(self) -> list[Canvas]:
+        return list(self.query(Canvas))
+
+
+def no_run(look: Look, promise: str) -> RenderableType:
+    start = button("Run the systems chosen in Set-up", "r", look)
+    return notice(look, "No run yet", promise, start, "History (7) reopens an earlier one.")
+
+
+def no_prices(session: Session, look: Look) -> RenderableType:
+    """Why there is no series to draw."""
+    prices = session.prices
+    ticker = prices.source.ticker if prices.source else None
+    if prices.error:
+        return notice(look, "No prices", str(prices.error), role="bad")
+    if prices.loading:
+        return notice(look, f"Fetching {ticker} from Yahoo…" if ticker else "Reading the prices…")
+    fetch = button("Fetch it from Yahoo", "g", look)
+    return notice(look, f"{ticker} is not fetched yet", "The network waits for your word.", fetch)

@@ -1,0 +1,1 @@
+"""The next bar, and the record of earlier forecasts."""

@@ -1,0 +1,205 @@
+"""Saved runs: reopen, resume, follow or delete one."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.timer import Timer
+
+from btcwolf.errors import BtcwolfError
+from btcwolf.store import runs
+from btcwolf.store.run import Run
+from btcwolf.tui.dialogs.base import Confirm
+from btcwolf.tui.panes.base import Pane
+from btcwolf.tui.session import Session
+from btcwolf.tui.threads import in_thread
+from btcwolf.tui.widgets.canvas import Canvas, entitle
+from btcwolf.tui.widgets.sheet import Sheet
+from btcwolf.tui.widgets.text import button, notice, pairs
+from btcwolf.views import plots
+from btcwolf.views.listings import saved_runs_table
+from btcwolf.views.look import Look, Role
+from btcwolf.views.results import count, describe_source, describe_test, protocol_label, verdict
+from btcwolf.views.table import plain
+
+POLL_SECONDS = 1.0
+STATUS_ROLES: dict[str, Role] = {
+    "done": "good",
+    "running": "forecast",
+    "unfinished": "warning",
+    "failed": "bad",
+}
+
+
+class HistoryPane(Pane, can_focus=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Open", tooltip="Reopen the run, or follow it if it is running"),
+        Binding("h", "open('hunt')", "Replay", tooltip="Reopen the run at its hunts"),
+        Binding("u", "resume", "Resume", tooltip="Compute what an unfinished run lacks"),
+        Binding("d,delete", "delete", "Delete", tooltip="Delete the run, after asking"),
+        Binding("f5", "list", "Refresh", tooltip="Look for runs that were started elsewhere"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.summaries: list[runs.RunSummary] = []
+        self._problem = ""
+        self._peeked: Run | BtcwolfError | None = None
+        self._listed_during: object = None
+        self._poll: Timer | None = None
+        self._sheet = Sheet(colour=self._colour, id="saved-runs", classes="panel")
+        self._empty = Canvas(self._draw_empty, lambda: [self._problem], classes="panel")
+        self._about = Canvas(self._draw_about, lambda: [self._peeked], id="about", classes="panel")
+        self._map = Canvas(self._draw_map, lambda: [self._peeked], id="peek", classes="panel")
+        self._lower = Horizontal(self._about, self._map)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._empty, self._sheet, self._lower)
+
+    @property
+    def summary(self) -> runs.RunSummary | None:
+        return self.summaries[self._sheet.row] if self.summaries else None
+
+    def enter(self) -> None:
+        self.screen.set_focus(self._sheet)
+        self.action_list()
+
+    def update(self) -> None:
+        if self._listed_during is not self.session.active:
+            self.action_list()
+        self._empty.display = not self.summaries
+        self._sheet.display = self._lower.display = bool(self.summaries)
+        marked = "* look-ahead" * bool(self._sheet.table.notes)
+        entitle(self._sheet, count(len(self.summaries), "saved run"), marked)
+        entitle(self._about, f"Run {self.summary.id}" if self.summary else "")
+        entitle(self._map, "RMSE x naive")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        status = self.summary.status if self.summary else None
+        if action == "resume":
+            return status in ("unfinished", "failed")
+        if action == "delete":
+            return status not in (None, "running")
+        return action != "open" or status is not None
+
+    def action_list(self) -> None:
+        self._listed_during = self.session.active
+        self.session.spawn("history", self._list)
+
+    def action_open(self, pane: str = "results") -> None:
+        session, summary = self.session, self.summary
+        if summary and session.running and session.run and session.run.id == summary.id:
+            self.go_to(pane)
+        elif summary and self._may_replace():
+            self._with_run(session.follow if summary.status == "running" else session.open, pane)
+
+    def action_resume(self) -> None:
+        if self._may_replace():
+            self._with_run(partial(self.session.backtest, fresh=False), "hunt")
+
+    def action_delete(self) -> None:
+        def answered(agreed: bool | None) -> None:
+            if agreed and summary:
+                self.session.spawn("delete", partial(self._delete, summary.id))
+
+        if summary := self.summary:
+            what = f"{count(summary.systems, 'system')} on {summary.name}"
+            question = f"Delete run {summary.id}, of {what}? This cannot be undone."
+            self.app.push_screen(Confirm("Delete a run", question), answered)
+
+    @on(Sheet.Chosen)
+    def _chosen(self) -> None:
+        self.action_open()
+
+    @on(Sheet.Moved)
+    def _moved(self) -> None:
+        self.session.spawn("peek", self._peek)
+        self.session.changed()
+
+    def _may_replace(self) -> bool:
+        """Following costs nothing to give up; the app's own work is not dropped unasked."""
+        job = self.session.active
+        return (job is not None and job.kind == "follow") or self.engine_is_free()
+
+    def _with_run(self, use: Callable[[Run], None], pane: str) -> None:
+        async def load(run_id: int) -> None:
+            try:
+                use(await in_thread(partial(runs.load, run_id)))
+                self.go_to(pane)
+            except BtcwolfError as error:
+                self.session.tell(str(error), bad=True)
+
+        if self.summary:
+            self.session.spawn("open", partial(load, self.summary.id))
+
+    async def _list(self) -> None:
+        try:
+            found, self._problem = await in_thread(runs.summaries), ""
+        except BtcwolfError as error:
+            found, self._problem = [], str(error)
+        before, ids = self.summary, [summary.id for summary in found]
+        row = ids.index(before.id) if before and before.id in ids and self._sheet.row else None
+        if found != self.summaries:
+            self.summaries = found
+            self._sheet.show(saved_runs_table(found), row)
+        if self._poll:
+            self._poll.stop()
+        if self.display and any(summary.status == "running" for summary in found):
+            self._poll = self.set_timer(POLL_SECONDS, self.action_list)
+        if self.summary != before:
+            await self._peek()
+        self.session.changed()
+
+    async def _peek(self) -> None:
+        if summary := self.summary:
+            try:
+                self._peeked = await in_thread(partial(_scored, summary.id))
+            except BtcwolfError as error:
+                self._peeked = error
+            self.session.changed()
+
+    async def _delete(self, run_id: int) -> None:
+        try:
+            await in_thread(partial(runs.delete, [run_id]))
+        except BtcwolfError as error:
+            self.session.tell(str(error), bad=True)
+        self.action_list()
+
+    def _colour(self, row: int, column: int) -> Role | None:
+        cells = self._sheet.table.rows[row].cells
+        return STATUS_ROLES.get(cells[column]) if column == len(cells) - 1 else None
+
+    def _draw_empty(self, look: Look) -> RenderableType:
+        if self._problem:
+            return notice(look, "The saved runs cannot be read", self._problem, role="bad")
+        promise = "Every run is saved as it goes, whether it starts here or in a shell."
+        return notice(look, "No saved runs", promise, button("Start one", "r", look))
+
+    def _draw_about(self, look: Look) -> RenderableType:
+        run = self._peeked
+        if not isinstance(run, Run):
+            return plain(str(run or ""), look, "bad")
+        s = run.settings
+        study = f"{protocol_label(s.protocol)}, {s.modes} modes, window {s.window}, seed {s.seed}"
+        rows = [
+            ("Prices", describe_source(run.series)),
+            ("Test", describe_test(run).removeprefix("Test: ")),
+            ("Study", study),
+            ("Search", f"{s.search}, {s.wolves} wolves, {count(s.iterations, 'move')}"),
+        ]
+        role: Role = "warning" if s.look_ahead else "ink"
+        return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))
+
+    def _draw_map(self, look: Look) -> RenderableType:
+        return plots.ratio_map(self._peeked, look) if isinstance(self._peeked, Run) else ""
+
+
+def _scored(run_id: int) -> Run:
+    run = runs.load(run_id)
+    _ = run.ranking  # worked out here, off the thread that answers keys
+    return run

@@ -1,0 +1,1 @@
+"""Watching the wolves tune a system."""

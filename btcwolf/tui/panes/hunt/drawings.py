@@ -1,0 +1,75 @@
+"""A moment of a hunt, as charts and tables."""
+
+import numpy as np
+
+from btcwolf.engine.models.space import params_at
+from btcwolf.engine.scores import Errors
+from btcwolf.engine.systems import System
+from btcwolf.tui.panes.hunt.playback import Playback
+from btcwolf.views import numbers, plots
+from btcwolf.views.charts.convergence import convergence_chart
+from btcwolf.views.charts.grid import Chart
+from btcwolf.views.charts.pack import PackAxis, pack_chart
+from btcwolf.views.charts.terrain import Trials
+from btcwolf.views.look import Look, Role
+from btcwolf.views.results import describe_params
+from btcwolf.views.table import Column, Row, Table
+
+LEADERS: dict[Role, str] = {"alpha": "α", "beta": "β", "delta": "δ"}
+BAR_CELLS = 8
+
+
+def pack(playback: Playback, look: Look) -> Chart:
+    hunt, pair = playback.hunt, list(playback.pair)
+    x, y = (PackAxis(playback.space[i].name, playback.space[i].ticks()) for i in pair)
+    if not hunt:
+        return pack_chart(np.empty((0, 0, 2)), np.empty((0, 2)), x, y, look)
+    places = np.array([snapshot.positions for snapshot in hunt])[:, :, pair]
+    trials = Trials(places.reshape(-1, 2), np.concatenate([each.fitness for each in hunt]))
+    at = min(playback.at, len(hunt) - 1)
+    return pack_chart(places[: at + 1], hunt[at].leaders[:, pair], x, y, look, trials=trials)
+
+
+def convergence(playback: Playback, look: Look) -> Chart:
+    curves = np.full((2, playback.last + 1), np.nan)
+    if hunt := playback.hunt:
+        curves[:, : len(hunt)] = plots.convergence(hunt)
+    return convergence_chart(curves[0], curves[1], look, upto=playback.at)
+
+
+def leaders(playback: Playback) -> Table:
+    snapshot, space = playback.snapshot, playback.space
+    columns = [Column("", left=True), Column("x naive"), *(Column(axis.name) for axis in space)]
+    if snapshot is None:
+        return Table("", columns, [])
+    rows = []
+    for place, (role, glyph) in enumerate(LEADERS.items()):
+        params = params_at(space, snapshot.leaders[place].tolist())
+        error = numbers.ratio(float(snapshot.leader_fitness[place]))
+        rows.append(Row([glyph, error, *describe_params(params, named=False).split()], role))
+    return Table("", columns, rows)
+
+
+def queue(playback: Playback, live: bool) -> Table:
+    columns = [Column("System", left=True), Column("Progress", left=True)]
+    columns += [Column("Stage", left=True, spare=1), Column("Validation", spare=2), Column("Test")]
+    return Table("", columns, [_queued(playback, each, live) for each in playback.run.systems])
+
+
+def _queued(playback: Playback, system: System, live: bool) -> Row:
+    """Each cell is as wide as it will ever be, so that the columns hold still."""
+    run, stage = playback.run, playback.job.stages.get(system)
+    ratios = ["", ""]
+    role: Role | None
+    if result := run.results.get(system):
+        test = run.board.ratio(Errors.of(run.board.actual, result.forecast))
+        ratios = [numbers.ratio(result.validation_ratio), numbers.ratio(test)]
+        done, word, role = 1.0, "done", "warning" if run.settings.look_ahead else None
+    elif system in run.failures:
+        done, word, role, ratios = 0.0, "failed", "bad", ["", "failed"]
+    elif stage and live:
+        done, word, role = stage.done, stage.stage, "forecast"
+    else:
+        done, word, role = 0.0, "waiting" if live else "not run", "muted"
+    bar = ("━" * round(done * BAR_CELLS)).ljust(BAR_CELLS, "·")
+    return Row([system.label.ljust(12), bar, word.ljust(11), ratios[0], ratios[1].rjust(6)], role)

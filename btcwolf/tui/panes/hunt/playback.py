@@ -1,0 +1,88 @@
+"""Which hunt is being watched, and at which iteration. The engine never waits for it."""
+
+from itertools import combinations
+
+from btcwolf.engine.gwo import Snapshot
+from btcwolf.engine.models import space_of
+from btcwolf.engine.models.space import Space
+from btcwolf.engine.systems import System
+from btcwolf.store.run import Run
+from btcwolf.tui.job import Job
+
+MOST_FRAMES = 60  # a longer hunt plays several iterations a frame
+
+
+class Playback:
+    """Until the user picks a system, it goes on to a newer hunt whenever one has been shown."""
+
+    def __init__(self, job: Job, run: Run) -> None:
+        self.job, self._planned = job, run
+        self.system = next(iter(run.results), run.systems[0])
+        self.at = 0
+        self.playing = self._roaming = True
+        self._pair = 0
+        self._seen: set[System] = set()
+
+    @property
+    def run(self) -> Run:
+        return self.job.run or self._planned
+
+    @property
+    def hunt(self) -> tuple[Snapshot, ...]:
+        return self.job.hunt(self.system)
+
+    @property
+    def last(self) -> int:
+        return self.run.settings.iterations
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        hunt = self.hunt
+        return hunt[min(self.at, len(hunt) - 1)] if hunt else None
+
+    @property
+    def space(self) -> Space:
+        result = self.run.results.get(self.system)
+        return result.space if result else space_of(self.system.model, self.run.settings.protocol)
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The ways to choose the axes across and up."""
+        plain = list(combinations(range(len(self.space)), 2))
+        return plain + [(y, x) for x, y in plain]
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.pairs[self._pair % len(self.pairs)]
+
+    def turn_axes(self) -> None:
+        self._pair = (self._pair + 1) % len(self.pairs)
+
+    def watch(self, system: System) -> None:
+        self.system, self.at, self.playing, self._roaming = system, 0, True, False
+
+    def seek(self, iteration: int) -> None:
+        self.at = max(0, min(iteration, len(self.hunt) - 1))
+        self.playing = self._roaming = False
+
+    def toggle(self) -> None:
+        if not self.playing and self.at >= len(self.hunt) - 1:
+            self.at = 0
+        self.playing = not self.playing
+
+    def advance(self, *, live: bool) -> None:
+        known = len(self.hunt) - 1
+        ended = known == self.last or self.system in self.run.failures or not live
+        if self.at < known:
+            self.at = min(self.at + 1 + self.last // MOST_FRAMES, known)
+        elif self._roaming and (live or known < 0) and (ended or known < 0) and self._move_on():
+            return
+        elif ended and not (self._roaming and live):
+            self.playing = False
+
+    def _move_on(self) -> bool:
+        self._seen.add(self.system)
+        begun = [s for s in self.run.systems if s not in self._seen and self.job.hunt(s)]
+        if begun:
+            self.system, self.at = begun[-1], 0
+        return bool(begun)

@@ -1,0 +1,1 @@
+"""Ranking the systems of a run."""

@@ -1,0 +1,114 @@
+"""The form: a view of the session's choices, with each mistake under its field."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Input, Label
+
+from btcwolf.tui.choices import KINDS, RUN_DEFAULTS, SOURCE_FIELDS, listed, members
+from btcwolf.tui.panes.setup.fields import MANY, OPTIONS, SECTIONS, SPECS
+from btcwolf.tui.session import Session
+from btcwolf.tui.widgets.canvas import Canvas
+from btcwolf.tui.widgets.options import Field, Options
+from btcwolf.tui.widgets.text import pressing
+from btcwolf.views.look import Look
+from btcwolf.views.results import LOOK_AHEAD
+from btcwolf.views.table import printable
+
+
+class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "leave", "Done"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.controls = {name: self._control(name) for name in SPECS}
+        self._labels = {name: Label(spec.label, classes="name") for name, spec in SPECS.items()}
+        self._rows: dict[str, Widget] = {}
+        self._complaints = {name: Label(classes="mistake", markup=False) for name in SPECS}
+        self._mistakes: dict[str, str] = {}
+
+    def compose(self) -> ComposeResult:
+        for title, rows in SECTIONS.items():
+            with VerticalGroup(classes="panel section") as section:
+                section.border_title = title
+                for names in rows:
+                    row = self._rows[names[0]] = HorizontalGroup(*self._cells(names), classes="row")
+                    yield row
+                    yield from (self._complaints[name] for name in names)
+
+    def update(self, mistakes: dict[str, str]) -> None:
+        choices = self._session.choices
+        for name, control in self.controls.items():
+            if isinstance(control, Options):
+                control.select(*members(choices[name], name) if name in MANY else [choices[name]])
+        for name in ("data", "ticker", "column"):
+            self._rows[name].display = name in KINDS[choices["kind"]]
+        for widget in (self.controls["symbol"], self._labels["symbol"]):
+            widget.display = choices["kind"] == "file"
+        for name in {*mistakes, *self._mistakes}:
+            if mistakes.get(name) != self._mistakes.get(name):
+                self._complaints[name].update(printable(mistakes.get(name, "")))
+                self._complaints[name].display = name in mistakes
+                self._labels[name].set_class(name in mistakes, "-wrong")
+        self._mistakes = mistakes
+
+    def fill(self, choices: dict[str, str]) -> None:
+        """Change choices as if they had been typed."""
+        for name, text in choices.items():
+            if isinstance(control := self.controls[name], Field):
+                with control.prevent(Input.Changed):
+                    control.value, control.cursor_position = text, len(text)
+        self._session.choose(choices)
+
+    def action_leave(self) -> None:
+        self.screen.query_one("#start").focus()
+
+    @on(Options.Picked)
+    def _picked(self, event: Options.Picked) -> None:
+        name = str(event.options.id)
+        self._session.choose(
+            {name: listed(event.values, name) if name in MANY else event.values[0]}
+        )
+        if name == "kind":
+            self._session.read(asked=False)
+
+    @on(Input.Changed)
+    def _typed(self, event: Input.Changed) -> None:
+        if self._session.choices[str(event.input.id)] != event.value:
+            self._session.choose({str(event.input.id): event.value})
+
+    @on(Input.Blurred)
+    def _left(self, event: Input.Blurred) -> None:
+        if event.input.id in SOURCE_FIELDS:
+            self._session.read(asked=False)
+
+    @on(Input.Submitted)
+    def _entered(self, event: Input.Submitted) -> None:
+        if event.input.id in SOURCE_FIELDS:
+            self._session.read(asked=True)
+        self.action_leave()
+
+    def _control(self, name: str) -> Options | Field:
+        if name in OPTIONS:
+            return Options(OPTIONS[name], many=name in MANY, risky=[*LOOK_AHEAD], id=name)
+        return Field(self._session.choices[name], SPECS[name].blank or RUN_DEFAULTS[name], id=name)
+
+    def _cells(self, names: tuple[str, ...]) -> Iterator[Widget]:
+        for place, name in enumerate(names):
+            yield self._labels[name].set_class(place > 0, "-second", update=False)
+            yield self.controls[name]
+        if names == ("data",):
+            yield Canvas(_browse, lambda: 0, id="browse")
+
+
+def _browse(look: Look) -> Text:
+    return Text.assemble((" browse", look.style("price", bold=True) + pressing("o")))

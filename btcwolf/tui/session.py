@@ -1,0 +1,165 @@
+"""What the panes share: the choices, the prices, the run on show and the work under way."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.app import App
+
+from btcwolf.errors import BtcwolfError, InputError
+from btcwolf.prices.load import load
+from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.source import Source
+from btcwolf.store.run import Run
+from btcwolf.tui import tasks
+from btcwolf.tui.choices import Choices, plan_of, source_of
+from btcwolf.tui.job import Job
+from btcwolf.tui.threads import in_thread
+from btcwolf.views.table import printable
+
+if TYPE_CHECKING:
+    from btcwolf.jobs.backtest import Work
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Prices:
+    """With a source and nothing else, a ticker that waits for the user's word."""
+
+    source: Source | None = None
+    series: PriceSeries | None = None
+    error: BtcwolfError | None = None
+    loading: bool = False
+
+
+class Session:
+    def __init__(
+        self, app: App[None], choices: Choices, presets: Choices, changed: Callable[[], None]
+    ) -> None:
+        self._app, self.changed = app, changed
+        self.choices, self.presets = dict(choices), presets
+        self.prices = Prices(loading=True)
+        self.shown: Job | None = None  # whose run the Hunt and Results panes show
+        self.active: Job | None = None
+
+    @property
+    def run(self) -> Run | None:
+        return self.shown.run if self.shown else None
+
+    @property
+    def running(self) -> bool:
+        """Whether the run on show is still growing."""
+        return self.active is not None and self.active is self.shown
+
+    def choose(self, choices: Choices) -> None:
+        self.choices |= choices
+        self.changed()
+
+    def planned(self) -> Run | None:
+        """The run that the form describes, or None without prices. Raises its mistake."""
+        plan = plan_of(self.choices)
+        if self.prices.series is None:
+            return None
+        return Run.plan(self.prices.series, plan.systems, plan.settings, plan.fee)
+
+    def read(self, *, asked: bool, then: Callable[[], None] = lambda: None) -> None:
+        """Load the chosen source. Unless `asked`, only a new one, and never over the network."""
+        try:
+            source = source_of(self.choices)
+        except InputError as error:
+            self._settle(Prices(error=error))
+            then()
+            return
+        if asked or source != self.prices.source:
+            fetch = asked or source.ticker is None
+            self._settle(Prices(source, loading=fetch))
+            if fetch:
+                self.spawn("prices", partial(self._load, source, then))
+
+    def with_prices(self, then: Callable[[], None]) -> None:
+        """Call `then` once the chosen source has been loaded, or has failed to."""
+        self.read(asked=False)
+        if self.prices.series:
+            then()
+        else:
+            self.read(asked=True, then=then)
+
+    def backtest(self, run: Run, *, fresh: bool) -> None:
+        job = Job("run", run)
+        self.launch(job, partial(tasks.complete, run), partial(self._conclude, job), fresh=fresh)
+
+    def follow(self, run: Run) -> None:
+        job = Job("follow", run)
+        self.launch(job, lambda _: tasks.follow(run, job), partial(self._conclude, job))
+
+    def open(self, run: Run) -> None:
+        if self.running:
+            self.stop()
+        self.shown = Job("run", run)
+        self.changed()
+
+    def launch(
+        self, job: Job, task: Callable[["Work"], T], done: Callable[[T], None], fresh: bool = False
+    ) -> None:
+        """Start engine work in place of any that is under way."""
+        cores = int(self.choices["jobs"]) if self.choices["jobs"] else None
+
+        async def carry_out() -> None:
+            try:
+                outcome = await in_thread(lambda: task(tasks.work_for(job, cores, fresh)))
+                job.catch_up()
+                job.finish()
+                done(outcome)
+            except BtcwolfError as error:
+                job.catch_up()
+                job.error = str(error)
+            self.active = None
+            self.changed()
+
+        self.stop()
+        self.active = job
+        if job.kind in ("run", "follow"):
+            self.shown = job
+        self.spawn("job", carry_out)
+        self.changed()
+
+    def stop(self) -> None:
+        """The engine's threads drop out in their own time; nothing waits for them."""
+        if self.active:
+            self.active.cancel.set()
+            self.active.catch_up()
+            self.active = None
+            self._app.workers.cancel_group(self._app, "job")
+            self.changed()
+
+    def spawn(self, group: str, work: Callable[[], Awaitable[None]]) -> None:
+        """Run `work` in place of the last of its group."""
+        self._app.run_worker(work, group=group, exclusive=True, description=group)
+
+    def tell(self, message: str, *, bad: bool = False) -> None:
+        self._app.notify(
+            printable(message),
+            severity="error" if bad else "information",
+            timeout=8 if bad else 3,
+            markup=False,
+        )
+
+    async def _load(self, source: Source, then: Callable[[], None]) -> None:
+        try:
+            self.prices = Prices(source, await in_thread(lambda: load(source)))
+        except BtcwolfError as error:
+            self.prices = Prices(source, error=error)
+        self.changed()
+        then()
+
+    def _settle(self, prices: Prices) -> None:
+        self._app.workers.cancel_group(self._app, "prices")
+        self.prices = prices
+        self.changed()
+
+    def _conclude(self, job: Job, run: Run) -> None:
+        job.run = run
+        if run.unsaved:
+            self.tell(f"Not saved. {run.unsaved}", bad=True)

@@ -1,0 +1,71 @@
+"""Small pieces of styled text. An action in a style's `@click` makes it a button."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rich.align import Align
+from rich.console import Group, RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+from textual.content import Content
+
+from btcwolf.views.look import Look, Role
+from btcwolf.views.table import plain
+
+
+@lru_cache(maxsize=512)
+def clickable(action: str) -> Style:
+    return Style(meta={"@click": action})
+
+
+def solid(look: Look, role: Role) -> Style:
+    """Paper-coloured text on a block of colour, or reversed where there is no colour."""
+    if not look.colour:
+        return Style(reverse=True, bold=True)
+    return Style(color=look.hex("paper"), bgcolor=look.hex(role), bold=True)
+
+
+def button(label: str, key: str, look: Look, role: Role = "price") -> Text:
+    """Clicking it presses `key`."""
+    return Text.assemble((f" {key}  {label} ", solid(look, role) + pressing(key)))
+
+
+def pressing(key: str) -> Style:
+    return clickable(f"app.press_key({key!r})")
+
+
+def border_keys(*hints: tuple[str, str]) -> Content:
+    """Keys and what they do, to click on in a panel's border."""
+    marked = (
+        f"[@click=app.press_key('{key}')][b $primary]{key}[/] {label}[/]" for key, label in hints
+    )
+    return Content.from_markup("  ".join(marked))
+
+
+def meter(share: float, width: int, look: Look, role: Role = "forecast") -> Text:
+    filled = round(min(max(share, 0), 1) * width)
+    rest = "━" if look.colour and not look.ascii else "─"
+    return Text.assemble(
+        ("━" * filled, look.style(role)), (rest * (width - filled), look.faded("axis", 0.6))
+    )
+
+
+def notice(look: Look, heading: str, *lines: str | Text, role: Role = "ink") -> RenderableType:
+    """What stands in the middle of a panel that has nothing to draw yet."""
+    texts = [plain(heading, look, role, bold=True)]
+    for line in lines:
+        texts += [Text(), plain(line, look, "muted") if isinstance(line, str) else line]
+    for text in texts:
+        text.justify = "center"
+    return Align.center(Group(*texts), vertical="middle", width=64)
+
+
+def pairs(rows: Iterable[tuple[str, str]], look: Look, role: Role = "muted") -> Table:
+    """Names on the left, and beside each its text, wrapped."""
+    grid = Table.grid(padding=(0, 2, 0, 0))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for name, text in rows:
+        grid.add_row(plain(name, look, role), plain(text, look))
+    return grid
