@@ -96,6 +96,11 @@ class WolfApp(App[None]):
             self.session.active.cancel.set()
         remember(self.session.choices)
 
+    def on_descendant_blur(self) -> None:
+        """A pane's keys need the focus, which is dropped when a widget that has it is hidden."""
+        if self.app_focus and len(self.screen_stack) == 1 and self.focused is None:
+            self.pane.enter()
+
     def on_command_palette_opened(self) -> None:
         self.screen.query_one(Input).cursor_blink = False
 

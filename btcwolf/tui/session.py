@@ -115,6 +115,8 @@ class Session:
             except BtcwolfError as error:
                 job.catch_up()
                 job.error = str(error)
+                if job is self.shown:
+                    self.tell(job.error, bad=True)
             self.active = None
             self.changed()
 

@@ -28,7 +28,7 @@ _LIKENESSES = {
     "D": "δ",
 }
 _TO_ASCII = str.maketrans(
-    {glyph: plain for plain, glyphs in _LIKENESSES.items() for glyph in glyphs} | {"🔎": "> "}
+    {glyph: plain for plain, glyphs in _LIKENESSES.items() for glyph in glyphs}
 )
 
 

@@ -38,6 +38,8 @@ MODE_COLOURS = (
     ("#c49bff", "#7a3fd1"),
     ("#7c9cff", "#3a4fd0"),
 )
+# The ground under a pack, from poor to good. It rises out of the paper.
+GROUND = (("#2b2356", "#ece6fa"), ("#234277", "#d3e0fa"), ("#14606e", "#b0e6e0"))
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,14 @@ class Look:
         """The same faded colour, as a background."""
         return self._style(None, _blend(self.hex("paper"), self.hex(role), strength), False)
 
+    def ground(self, height: float) -> Style:
+        """A background, for heights from 0 to 1."""
+        stops = [self.hex("paper"), *(pair[not self.dark] for pair in GROUND)]
+        step = min(int(height * len(GROUND)), len(GROUND) - 1)
+        return self._style(
+            None, _blend(stops[step], stops[step + 1], height * len(GROUND) - step), False
+        )
+
     def _style(self, colour: str | None, background: str | None, bold: bool) -> Style:
         return _style(colour, background, bold) if self.colour else _style(None, None, bold)
 
@@ -132,6 +142,7 @@ def _style(colour: str | None, background: str | None, bold: bool) -> Style:
     return Style(color=colour, bgcolor=background, bold=bold or None)
 
 
+@lru_cache(maxsize=1024)
 def _blend(start: str, end: str, share: float) -> str:
     return blend_rgb(
         Color.parse(start).get_truecolor(), Color.parse(end).get_truecolor(), share

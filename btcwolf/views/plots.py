@@ -31,10 +31,11 @@ def price_chart(series: PriceSeries, look: Look, title: str = "", test: int | No
     return time_chart(series.bars.times, lines, look, title=title, stretch=stretch)
 
 
-def forecast_chart(run: Run, result: SystemResult, look: Look) -> Chart:
+def forecast_chart(run: Run, result: SystemResult, look: Look, title: str = "") -> Chart:
     lines = [Line("actual", run.board.actual), Line("forecast", result.forecast, "forecast")]
     band = None if run.settings.look_ahead else Band("90%", result.lo90, result.hi90)
-    return time_chart(run.test_times, lines, look, title=titled(run, result.system), band=band)
+    title = title or titled(run, result.system)
+    return time_chart(run.test_times, lines, look, title=title, band=band)
 
 
 def excess_error(run: Run, result: SystemResult) -> Floats:

@@ -1,9 +1,9 @@
 """The panes that are loaded once the first is on the screen."""
 
-from btcwolf.tui.panes.audit import AuditPane
+from btcwolf.tui.panes.audit.pane import AuditPane
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.panes.forecast.pane import ForecastPane
-from btcwolf.tui.panes.history import HistoryPane
+from btcwolf.tui.panes.history.pane import HistoryPane
 from btcwolf.tui.panes.hunt.pane import HuntPane
 from btcwolf.tui.panes.modes import ModesPane
 from btcwolf.tui.panes.results.pane import ResultsPane

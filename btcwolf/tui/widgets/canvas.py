@@ -5,6 +5,7 @@ from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
 from rich.console import RenderableType
+from rich.style import Style
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.strip import Strip
@@ -41,10 +42,15 @@ class Canvas(Widget):
     def text(self) -> str:
         return "\n".join(line.text.rstrip() for line in self._lines)
 
+    @property
+    def base(self) -> Style:
+        """The widget's colours. Unlike `rich_style`, they are not worked out on each call."""
+        return self.visual_style.rich_style
+
     def paint(self, width: int, height: int | None, look: Look) -> list[Strip]:
         console = self.app.console
         options = console.options.update(width=width, height=height, highlight=False, markup=False)
-        lines = console.render_lines(self._draw(look), options, style=self.rich_style)
+        lines = console.render_lines(self._draw(look), options, style=self.base)
         return [Strip(line, width) for line in lines]
 
     def redraw(self) -> None:
@@ -72,11 +78,11 @@ class Canvas(Widget):
     def render_line(self, y: int) -> Strip:
         if y < len(self._lines):
             return self._lines[y]
-        return Strip.blank(self.size.width, self.rich_style)
+        return Strip.blank(self.size.width, self.base)
 
     def _fit(self, width: int, height: int) -> list[Strip]:
         rows, look = None if self.styles.is_auto_height else height, look_of(self)
-        wanted = width, rows, look, self.rich_style, self.has_focus
+        wanted = width, rows, look, self.base, self.has_focus
         if wanted != self._drawn_for:
             self._drawn_for = wanted
             self._lines = self.paint(width, rows, look) if width and rows != 0 else []

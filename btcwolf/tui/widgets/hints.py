@@ -34,15 +34,16 @@ class Hints(Canvas):
     def _line(self, look: Look) -> Text:
         shown = self._shown()
         hints = {binding: self._hint(binding, look) for binding, _ in shown}
-        room = self.size.width
-        for binding in sorted([*hints][::-1], key=lambda each: each.action in ALWAYS):
+        room = self.size.width + 1  # the last hint's trailing space can go
+        by_need = sorted(hints, key=lambda each: each.action not in ALWAYS)
+        for binding in reversed(by_need):
             if sum(hint.cell_len for hint in hints.values()) > room:
                 del hints[binding]
         left, right = (
             Text().join(hints[key] for key, general in shown if key in hints and general == side)
             for side in (False, True)
         )
-        gap = " " * (room - left.cell_len - right.cell_len)
+        gap = " " * (room - 1 - left.cell_len - right.cell_len)
         return Text.assemble(left, gap, right, no_wrap=True, overflow="crop")
 
     def _hint(self, binding: Binding, look: Look) -> Text:

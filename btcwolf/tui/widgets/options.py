@@ -68,10 +68,8 @@ class Options(Canvas, can_focus=True):
 
     def _line(self, look: Look) -> Text:
         labels = self._labels
-        spare = (self.size.width + 1 - sum(len(label) + 2 for label in labels.values())) // len(
-            labels
-        )
-        inside, between = " " * (spare >= 1), " " * (1 + (spare >= 2))
+        roomy = self.size.width >= 32
+        inside, between = " " * (roomy or not self._many), " " * (1 + roomy)
         on, off = "■□" if self._many else "●○"
         parts = []
         for at, (value, label) in enumerate(labels.items()):

@@ -133,7 +133,7 @@ class Sheet(Canvas, can_focus=True):
         self.redraw()
 
     def _header(self, fit: Fit, width: int, look: Look) -> Strip:
-        base = self.rich_style
+        base = self.base
         segments = [Segment(" ", base)]
         for index, size in fit.sizes.items():
             style = look.style("price" if index == self.marked else "muted", bold=True)
@@ -142,7 +142,7 @@ class Sheet(Canvas, can_focus=True):
         return Strip(segments).adjust_cell_length(width, base)
 
     def _line(self, at: int, fit: Fit, width: int, look: Look, edge: str = " ") -> Strip:
-        row, base = self.table.rows[at], self.rich_style
+        row, base = self.table.rows[at], self.base
         current = self._cursor and at == self.row
         if current:
             base += look.tint("price", 0.2) + Style(bold=True, reverse=not look.colour)

@@ -53,17 +53,23 @@ def meter(share: float, width: int, look: Look, role: Role = "forecast") -> Text
 
 def notice(look: Look, heading: str, *lines: str | Text, role: Role = "ink") -> RenderableType:
     """What stands in the middle of a panel that has nothing to draw yet."""
-    texts = [plain(heading, look, role, bold=True)]
+    parts: list[RenderableType] = [_centred(plain(heading, look, role, bold=True))]
     for line in lines:
-        texts += [Text(), plain(line, look, "muted") if isinstance(line, str) else line]
-    for text in texts:
-        text.justify = "center"
-    return Align.center(Group(*texts), vertical="middle", width=64)
+        words = _centred(plain(line, look, "muted")) if isinstance(line, str) else None
+        parts += ["", words or Align.center(line)]
+    return Align.center(Group(*parts), vertical="middle", width=64)
 
 
-def pairs(rows: Iterable[tuple[str, str]], look: Look, role: Role = "muted") -> Table:
+def _centred(text: Text) -> Text:
+    text.justify = "center"
+    return text
+
+
+def pairs(
+    rows: Iterable[tuple[str, str]], look: Look, role: Role = "muted", apart: bool = False
+) -> Table:
     """Names on the left, and beside each its text, wrapped."""
-    grid = Table.grid(padding=(0, 2, 0, 0))
+    grid = Table.grid(padding=(0, 2, int(apart), 0))
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
     for name, text in rows:

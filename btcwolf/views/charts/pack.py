@@ -11,12 +11,12 @@ from btcwolf.views.charts.axis import Axis, Tick
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, plot_rows
+from btcwolf.views.charts.raster import AS_BRAILLE, strokes
 from btcwolf.views.charts.terrain import LEVELS, Trials, terrain
 from btcwolf.views.look import Look
 
 TRAIL = 12  # the iterations that a track takes to fade
 FRESH = 2  # of which this many have a larger mark
-BRIGHTEST = 0.3
 
 
 class PackAxis(NamedTuple):
@@ -48,6 +48,8 @@ def pack_chart(
             _shade(plot, trials)
         if len(leaders) and np.isfinite(leaders[0]).all():
             _draw_sights(plot, leaders[0])
+        if len(history) > 1 and not look.plain:
+            _draw_leaps(plot, history[-2], history[-1])
         for age in reversed(range(min(len(history), TRAIL + 1))):
             _scatter(plot, history[-1 - age], *_wolf(look, age))
         _draw_leaders(plot, leaders)
@@ -79,7 +81,7 @@ def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str, shaded: bool) -> Pl
         Key(look.glyphs.wolf, "pack", look.style("ink")),
         Key(look.glyphs.trail, "earlier", look.faded("pack", 0.7)),
     ]
-    keys += [Key("  ", "lower error", look.tint("pack", BRIGHTEST))] * shaded
+    keys += [Key("  ", "lower error", look.ground(1))] * shaded
     top = draw_legend(grid, title, keys)
     upright = Axis(ticks=y.ticks)
     left = gutter(grid, upright)
@@ -106,8 +108,15 @@ def _shade(plot: Plot, trials: Trials) -> None:
     levels = terrain(trials, plot.rows, plot.columns)
     for level in range(1, LEVELS + 1):
         rows, columns = np.nonzero(levels == level)
-        style = plot.grid.look.tint("pack", BRIGHTEST * (level / LEVELS) ** 1.4)
-        plot.grid.tint(plot.top + rows, plot.left + columns, style)
+        plot.grid.tint(plot.top + rows, plot.left + columns, plot.grid.look.ground(level / LEVELS))
+
+
+def _draw_leaps(plot: Plot, starts: Floats, ends: Floats) -> None:
+    """A line of dots along each wolf's latest move."""
+    dots = strokes(starts, ends, plot.columns, plot.rows)
+    rows, columns = np.nonzero(dots)
+    glyphs = AS_BRAILLE[dots[rows, columns]].tolist()
+    plot.grid.put(plot.top + rows, plot.left + columns, glyphs, plot.grid.look.faded("pack", 0.8))
 
 
 def _scatter(plot: Plot, points: Floats, glyph: str, style: Style) -> None:

@@ -119,9 +119,18 @@ class Plot:
 
     def between(self, x: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
         """The rows and columns of the cells from one line to the other."""
-        edges = (self._raster(x, low) | self._raster(x, high)) > 0
-        below, above = edges.cumsum(axis=0) > 0, edges[::-1].cumsum(axis=0)[::-1] > 0
-        rows, columns = np.nonzero(below & above)
+        if len(x) == 0:
+            return np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64)
+        places, middles = self.x.place(x), (np.arange(self.columns) + 0.5) / self.columns
+        columns = np.r_[bins(places, self.columns), np.arange(self.columns)]
+        lowest, highest = np.full((2, self.columns), np.nan)
+        for line in map(self.y.place, (low, high)):
+            values = np.r_[line, np.interp(middles, places, line, np.nan, np.nan)]
+            np.fmin.at(lowest, columns, values)
+            np.fmax.at(highest, columns, values)
+        levels = np.arange(self.rows)[::-1, None]
+        inside = (bins(lowest, self.rows) <= levels) & (levels <= bins(highest, self.rows))
+        rows, columns = np.nonzero(inside & ~np.isnan(lowest))
         return self.top + rows, self.left + columns
 
     def say(self, message: str) -> None:

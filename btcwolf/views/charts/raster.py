@@ -8,6 +8,7 @@ from btcwolf.engine.arrays import Flags, Floats, Ints
 
 BRAILLE = 0x2800
 DOTS_ACROSS, DOTS_UP = 2, 4
+BITS = (0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80)  # left and right dots, from the top
 
 _figure_lock = threading.Lock()  # plotext has one figure for the whole process
 
@@ -24,6 +25,18 @@ def rasterise(x: Floats, y: Floats, width: int, height: int) -> Ints:
         return np.zeros((height, width), dtype=np.int64)
     across, up = bins(x[present], width * DOTS_ACROSS), bins(y[present], height * DOTS_UP)
     return _draw(*_corners(*_extremes(across, up, present)), width, height)
+
+
+def strokes(starts: Floats, ends: Floats, width: int, height: int) -> Ints:
+    """The dots of straight strokes, in any direction, between points of the unit square."""
+    shares = np.linspace(0, 1, max(width * DOTS_ACROSS, height * DOTS_UP))[:, None, None]
+    points = (starts + shares * (ends - starts)).reshape(-1, 2)
+    x, y = points[np.isfinite(points).all(axis=1)].T
+    rows, down = np.divmod(height * DOTS_UP - 1 - bins(y, height * DOTS_UP), DOTS_UP)
+    columns, across = np.divmod(bins(x, width * DOTS_ACROSS), DOTS_ACROSS)
+    dots = np.zeros((height, width), dtype=np.int64)
+    np.bitwise_or.at(dots, (rows, columns), np.array(BITS)[across, down])
+    return dots
 
 
 def _extremes(across: Ints, up: Ints, sources: Ints) -> tuple[Ints, Flags]:
@@ -70,8 +83,8 @@ def _draw(dots: Ints, joined: Flags, width: int, height: int) -> Ints:
 
 def _likeness(bits: int) -> str:
     """The ASCII character that looks most like a cell of dots."""
-    left = [row for row, bit in enumerate((0x01, 0x02, 0x04, 0x40)) if bits & bit]
-    right = [row for row, bit in enumerate((0x08, 0x10, 0x20, 0x80)) if bits & bit]
+    left = [row for row, bit in enumerate(BITS[0]) if bits & bit]
+    right = [row for row, bit in enumerate(BITS[1]) if bits & bit]
     rows = left + right
     if not rows:
         return " "

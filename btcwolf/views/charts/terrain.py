@@ -7,7 +7,7 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.views.charts.raster import bins
 
-LEVELS = 7
+LEVELS = 9
 REACH = 0.11  # of a trial's influence, as a share of an axis
 DOUBT = 0.25  # the weight of trials at which ground is shaded half as brightly as they suggest
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -10,13 +11,13 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical
-from textual.widgets import Input, Label
+from textual.widgets import Input
 
 from btcwolf.errors import InputError
 from btcwolf.jobs.forecast import Forecast, forecast
 from btcwolf.tui.choices import plan_of, source_of
 from btcwolf.tui.job import Job
-from btcwolf.tui.panes.base import Pane
+from btcwolf.tui.panes.base import Pane, no_prices
 from btcwolf.tui.panes.forecast.record import TrackRecord
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
@@ -24,14 +25,13 @@ from btcwolf.tui.widgets.options import Field
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views import forecast as views
+from btcwolf.views import plots
 from btcwolf.views.look import Look
 from btcwolf.views.table import plain
 
 GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-PROMISE = (
-    "Tomorrow's price is all but unforecastable; its range is not. "
-    "Each forecast is saved, and scored once its outcome is known."
-)
+RECENT_BARS = 180
+PROMISE = "Each forecast is saved, and scored once its outcome is known."
 
 
 class ForecastPane(Pane):
@@ -50,33 +50,32 @@ class ForecastPane(Pane):
         self._refusal = ""
         self.record = TrackRecord(session)
         self._fan = Canvas(self._draw_fan, self._state, id="fan", classes="panel")
-        self._intervals = Sheet(cursor=False, id="intervals")
+        self._intervals = Sheet(cursor=False, id="intervals", classes="panel")
         self._intervals.can_focus = False
-        self._price = Field(placeholder="press p, type a price", id="price")
-        ask = HorizontalGroup(Label(" Your price", classes="name"), self._price)
-        self._ranges = Vertical(self._intervals, ask, id="ranges", classes="panel")
-        self._words = Canvas(self._draw_words, self._state, id="skill", classes="panel")
-        self._figures = HorizontalGroup(self._ranges, self._words, id="figures")
+        self._price = Field(placeholder="press p and type", id="price")
 
     def compose(self) -> ComposeResult:
-        yield from (self._fan, self._figures, self.record)
+        odds = Vertical(self._price, Canvas(self._draw_odds), id="odds", classes="panel")
+        entitle(odds, "Your price")
+        entitle(self._intervals, "Where the close should fall")
+        yield self._fan
+        yield Canvas(self._draw_prompt, self._state, id="prompt", classes="panel")
+        yield HorizontalGroup(self._intervals, odds, id="figures")
+        yield Canvas(self._draw_skill, self._state, id="skill", classes="caption")
+        yield self.record
 
     def enter(self) -> None:
         super().enter()
         self.record.read()
 
     def update(self) -> None:
-        made = self.made
-        self._figures.set_class(made is None, "-absent")
-        entitle(
-            self._fan,
-            views.headline(made) if made else "Forecast",
-            made.run.series.name if made else "",
-        )
+        made, series = self.made, self.session.prices.series
+        self.set_class(made is not None, "-made")
         if made:
+            entitle(self._fan, views.headline(made), made.run.series.name)
             self._intervals.show(views.intervals_table(made))
-            entitle(self._ranges, "Where the close should fall")
-            entitle(self._words, "What to make of it")
+        else:
+            entitle(self._fan, "The latest prices", series.name if series else "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave":
@@ -104,6 +103,7 @@ class ForecastPane(Pane):
 
     def action_record(self) -> None:
         self.toggle_class("-record")
+        self.action_leave()
         self.session.changed()
 
     def action_score(self) -> None:
@@ -137,26 +137,33 @@ class ForecastPane(Pane):
         return self.made, self._price.value, self._refusal, doing, session.prices
 
     def _draw_fan(self, look: Look) -> RenderableType:
+        series = self.session.prices.series
         if self.made:
             return views.fan(self.made, look, self._mark)
+        if series is None:
+            return no_prices(self.session, look)
+        return plots.price_chart(replace(series, bars=series.bars[-RECENT_BARS:]), look)
+
+    def _draw_prompt(self, look: Look) -> RenderableType:
         if self._job and self._job is self.session.active:
             return notice(look, "Forecasting…", "The systems are tuned and tested first.")
         series = self.session.prices.series
         start = button(f"Forecast the next {series.unit if series else 'bar'}", "f", look)
         if why := self._refusal or (self._job and self._job.error):
-            return notice(look, "No forecast", why, start, role="bad")
-        return notice(look, series.name if series else "No forecast yet", PROMISE, start)
+            return notice(look, why, start, role="bad")
+        return notice(look, "The next price is hard to call; its range is not", PROMISE, start)
 
-    def _draw_words(self, look: Look) -> RenderableType:
-        made, lines = self.made, []
-        if made is None:
+    def _draw_odds(self, look: Look) -> RenderableType:
+        if self.made and self._mark is not None:
+            return plain(views.chances(self.made, self._mark), look, "good", bold=True)
+        if self._price.value.strip():
+            return plain("Type a price such as 85000 or 0.25.", look, "bad")
+        return plain("Gives the chance of closing above or below it.", look, "muted")
+
+    def _draw_skill(self, look: Look) -> RenderableType:
+        if (made := self.made) is None:
             return ""
-        if self._mark is not None:
-            lines.append(plain(views.chances(made, self._mark), look, "good", bold=True))
-        elif self._price.value.strip():
-            lines.append(plain("Type a price such as 85000 or 0.25.", look, "bad"))
-        lines.append(plain(views.skill(made), look))
-        lines += [plain(views.LATE, look, "warning")] * made.late
+        lines = [plain(views.skill(made), look), *[plain(views.LATE, look, "warning")] * made.late]
         if made.unsaved:
             lines.append(plain(f"Not saved. {made.unsaved}", look, "bad"))
         return Group(*lines)

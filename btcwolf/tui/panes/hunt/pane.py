@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, HorizontalGroup, Vertical
 
 from btcwolf.engine.systems import System
 from btcwolf.tui.panes.base import Pane, no_run
@@ -24,6 +24,10 @@ from btcwolf.views.look import Look, Role
 
 PROMISE = "Here a pack of grey wolves closes in on each model's best hyperparameters."
 COMPILING = "The numerical kernels are being compiled. This takes a few seconds, once."
+READING = (
+    "Each wolf is one trial of the model's hyperparameters, scored on the bars before the test. "
+    "The pack closes in on its three best. An error of 1 is no better than guessing no change."
+)
 DONE_COLOURS: dict[int, Role] = {1: "good", 2: "muted"}  # by column
 
 
@@ -45,10 +49,13 @@ class HuntPane(Pane, can_focus=False):
         self._leaders.can_focus = False
         self._queue = Sheet(colour=self._queue_colour, id="queue", classes="panel")
         self._transport = Transport(lambda: self.playback, session.changed)
+        reading = Canvas(lambda look: READING, lambda: 0, id="reading", classes="panel")
+        entitle(reading, "How to read it")
+        self._below = HorizontalGroup(self._leaders, reading)
         self._side = Vertical(self._curves, self._queue, id="side")
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(Vertical(self._pack, self._transport, self._leaders), self._side)
+        yield Horizontal(Vertical(self._pack, self._transport, self._below), self._side)
 
     @property
     def moving(self) -> bool:
@@ -71,7 +78,7 @@ class HuntPane(Pane, can_focus=False):
         if job and job.run and (self.playback is None or self.playback.job is not job):
             self.playback = Playback(job, job.run)
             self._queue.styles.height = len(job.run.systems) + 3
-        for widget in (self._side, self._transport, self._leaders):
+        for widget in (self._side, self._transport, self._below):
             widget.display = self.playback is not None
         if (playback := self.playback) is None:
             return

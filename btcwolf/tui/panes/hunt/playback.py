@@ -17,7 +17,7 @@ class Playback:
 
     def __init__(self, job: Job, run: Run) -> None:
         self.job, self._planned = job, run
-        self.system = next(iter(run.results), run.systems[0])
+        self.system = run.systems[0]
         self.at = 0
         self.playing = self._roaming = True
         self._pair = 0
@@ -72,17 +72,21 @@ class Playback:
 
     def advance(self, *, live: bool) -> None:
         known = len(self.hunt) - 1
-        ended = known == self.last or self.system in self.run.failures or not live
-        if self.at < known:
+        if self._roaming and self.at == 0 and self.run.results and not live:
+            best = min(self.run.results.values(), key=lambda result: result.validation_ratio)
+            self.watch(best.system)
+        elif self.at < known:
             self.at = min(self.at + 1 + self.last // MOST_FRAMES, known)
-        elif self._roaming and (live or known < 0) and (ended or known < 0) and self._move_on():
-            return
-        elif ended and not (self._roaming and live):
+        elif not live:
             self.playing = False
+        elif known in (-1, self.last) or self.system in self.run.failures:
+            self._move_on(unborn=known < 0)
 
-    def _move_on(self) -> bool:
+    def _move_on(self, unborn: bool) -> None:
+        if not self._roaming:
+            self.playing = unborn
+            return
         self._seen.add(self.system)
         begun = [s for s in self.run.systems if s not in self._seen and self.job.hunt(s)]
         if begun:
             self.system, self.at = begun[-1], 0
-        return bool(begun)

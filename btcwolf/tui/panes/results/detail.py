@@ -42,7 +42,10 @@ class Detail(Dialog[System]):
     def contents(self) -> Iterable[Widget]:
         run = self._run
         yield Canvas(self._draw_figures, classes="words")
-        yield Canvas(lambda look: plots.forecast_chart(run, self._result, look), id="against")
+        yield Canvas(
+            lambda look: plots.forecast_chart(run, self._result, look, "Forecast against actual"),
+            id="against",
+        )
         yield Canvas(lambda look: plots.excess_error_chart(run, self._result, look), id="excess")
 
     def action_step(self, by: int) -> None:

@@ -41,8 +41,8 @@ class Export(Dialog[str]):
     AUTO_FOCUS = "Field"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "save", "Save", priority=True),
-        Binding("up", "format(-1)", show=False),
-        Binding("down", "format(1)", "Format", key_display="↑↓"),
+        Binding("up", "format(-1)", show=False, priority=True),
+        Binding("down", "format(1)", "Format", key_display="↑↓", priority=True),
     ]
 
     def __init__(self, run: Run) -> None:

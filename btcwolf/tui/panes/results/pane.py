@@ -81,8 +81,8 @@ class ResultsPane(Pane, can_focus=False):
         self._lower.display = run is not None and self._has_room(run) != self._map_flipped
         if run is None:
             return
-        self.sheet.styles.max_height = len(run.systems) + 4 if self._lower.display else None
-        self.sheet.styles.height = "3fr"
+        lines = min(len(run.systems) + 4, max((self.app.size.height - 5) * 11 // 20, 5))
+        self.sheet.styles.height = lines if self._lower.display else "1fr"
         if (run, self.order, live) != self._listed:
             self._listed, self.systems = (run, self.order, live), ranked(run, self.order)
             row = self.systems.index(self._picked) if self._picked in self.systems else 0

@@ -8,6 +8,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
@@ -26,6 +27,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "leave", "Done"),
     ]
+
+    class Left(Message):
+        """The user has finished with a field."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -70,7 +74,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._session.choose(choices)
 
     def action_leave(self) -> None:
-        self.screen.query_one("#start").focus()
+        self.post_message(self.Left())
 
     @on(Options.Picked)
     def _picked(self, event: Options.Picked) -> None:

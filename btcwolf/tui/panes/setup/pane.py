@@ -1,29 +1,30 @@
 """The form beside what was understood of the source, and the command that does the same."""
 
-from functools import partial
-from importlib import import_module
+import math
 from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
 from rich.console import Group, RenderableType
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, HorizontalGroup, Vertical
+from textual.containers import Horizontal, Vertical, VerticalScroll
 
 from btcwolf.errors import InputError
+from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import LIVE_TICKER
 from btcwolf.store.run import Run
 from btcwolf.tui.choices import KINDS, command_of, members
 from btcwolf.tui.dialogs.picker import Picker
 from btcwolf.tui.panes.base import Pane, no_prices
-from btcwolf.tui.panes.setup.fields import SPECS
+from btcwolf.tui.panes.setup.fields import MANY, SPECS
 from btcwolf.tui.panes.setup.form import Form
 from btcwolf.tui.session import Session
-from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets.canvas import Canvas, entitle
-from btcwolf.tui.widgets.text import border_keys, pairs, pressing, solid
-from btcwolf.views import plots
+from btcwolf.tui.widgets.text import pairs, pressing, solid
+from btcwolf.views import numbers, plots
 from btcwolf.views.look import Look
 from btcwolf.views.results import LOOK_AHEAD, bars, count
 from btcwolf.views.table import plain
@@ -42,8 +43,8 @@ class Start(Canvas, can_focus=True):
 
 class SetupPane(Pane, can_focus=False):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", show=False),
-        Binding("down", "app.focus_next", "Edit", key_display="↑↓"),
+        Binding("up", "app.focus_previous", show=False, priority=True),
+        Binding("down", "app.focus_next", "Fields", key_display="↑↓", priority=True),
         Binding("o", "browse", "Open file", tooltip="Pick a price file"),
         Binding("l", "live", f"Live {LIVE_TICKER}", tooltip="Fetch Bitcoin's prices from Yahoo"),
         Binding("c", "copy", "Copy command", show=False, tooltip="Copy the same `btcwolf run`"),
@@ -55,31 +56,25 @@ class SetupPane(Pane, can_focus=False):
         self.mistakes: dict[str, str] = {}
         self._planned: Run | None = None
         self._checked: object = None
-        self._can_list_facts = False
         self._chart = Canvas(self._draw_chart, self._charted, id="prices", classes="panel")
-        self._facts = Canvas(self._draw_facts, self._listed, id="facts", classes="panel")
-        self._command = Canvas(self._draw_command, self._told, id="command", classes="panel")
-        self._start = Start(self._draw_start, lambda: self._checked, id="start")
+        self._start = Start(self._draw_start, lambda: self._checked)
 
     def compose(self) -> ComposeResult:
+        steps = Canvas(self._draw_steps, lambda: 0, id="steps", classes="panel")
+        words = Canvas(self._draw_facts, self._charted, classes="words")
+        facts = VerticalScroll(words, id="facts", classes="panel", can_focus=False)
+        entitle(steps, "What a run does")
+        entitle(facts, "As read")
         with Horizontal():
-            with Vertical(id="choices"):
-                yield self.form
-                steps = Canvas(partial(pairs, STEPS), lambda: 0, id="steps", classes="panel")
-                entitle(steps, "What a run does")
-                yield steps
-            with Vertical():
-                yield self._chart
-                yield self._facts
-        yield HorizontalGroup(self._start, self._command)
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.session.spawn, "facts", self._prepare_facts)
+            yield Vertical(self.form, self._start, steps, id="choices")
+            yield Vertical(self._chart, facts)
+        yield Canvas(self._draw_command, self._told, id="command", classes="caption")
 
     def on_descendant_focus(self) -> None:
         if self.display:
             self.redraw()
 
+    @on(Form.Left)
     def enter(self) -> None:
         self.screen.set_focus(self._start)
 
@@ -91,10 +86,6 @@ class SetupPane(Pane, can_focus=False):
             self._check()
             self.form.update(self.mistakes)
         entitle(self._chart, session.prices.series.name if session.prices.series else "Prices")
-        entitle(self._facts, "As read")
-        name = self._editing()
-        title = SPECS[name].label if name else "The same from a shell"
-        entitle(self._command, title, "" if name else border_keys(("c", "Copy")))
 
     def go_to_mistake(self) -> None:
         for name in list(self.mistakes)[:1]:
@@ -140,20 +131,14 @@ class SetupPane(Pane, can_focus=False):
         focused = self.screen.focused
         return focused.id if focused and focused.id in SPECS else None
 
-    async def _prepare_facts(self) -> None:
-        """Their module needs SciPy, which the first paint must not wait for."""
-        await in_thread(partial(import_module, "btcwolf.views.series"))
-        self._can_list_facts = True
-        self.session.changed()
-
     def _charted(self) -> object:
         return self.session.prices, self._planned and self._planned.test
 
-    def _listed(self) -> object:
-        return self._charted(), self._can_list_facts
-
     def _told(self) -> object:
         return self._checked, self._editing()
+
+    def _draw_steps(self, look: Look) -> RenderableType:
+        return pairs(STEPS, look, "price", apart=self.app.size.height >= 56)
 
     def _draw_chart(self, look: Look) -> RenderableType:
         series = self.session.prices.series
@@ -162,34 +147,47 @@ class SetupPane(Pane, can_focus=False):
         return plots.price_chart(series, look, test=self._planned.test if self._planned else None)
 
     def _draw_facts(self, look: Look) -> RenderableType:
-        series, run = self.session.prices.series, self._planned
-        if series is None or not self._can_list_facts:
+        series = self.session.prices.series
+        if series is None:
             return plain("Nothing yet.", look, "muted")
-        from btcwolf.views.series import facts
-
-        rows = facts(series)
-        if run:
-            (first,) = series.iso(run.test_times[:1])
-            rows.append(("Test", f"{bars(series, len(run.test_times))} from {first}"))
-        return Group(pairs(rows, look), *(plain(note, look, "muted") for note in series.notes))
+        notes = (plain(note, look, "muted") for note in series.notes)
+        return Group(pairs(_facts(series, self._planned), look), *notes)
 
     def _draw_command(self, look: Look) -> Text:
+        """While a field is in use, its meaning stands in for the command."""
         choices = self.session.choices
         if name := self._editing():
             if name == "protocol" and choices[name] in LOOK_AHEAD:
                 return plain(LOOK_AHEAD[choices[name]], look, "warning")
-            return plain(SPECS[name].meaning, look)
-        return plain(command_of(choices, self.session.presets), look, "forecast")
+            return plain(f"{SPECS[name].label}: ", look, "muted") + plain(SPECS[name].meaning, look)
+        return Text.assemble(
+            plain("$ ", look, "muted"),
+            plain(command_of(choices, self.session.presets), look, "forecast"),
+            ("  c", look.style("price", bold=True) + pressing("c")),
+            (" Copy", look.style("muted") + pressing("c")),
+        )
 
     def _draw_start(self, look: Look) -> Text:
-        choices = self.session.choices
-        systems = len(members(choices["decomp"], "decomp")) * len(
-            members(choices["model"], "model")
-        )
+        choices, (width, height) = self.session.choices, self._start.size
+        systems = math.prod(len(members(choices[name], name)) for name in MANY)
         leaky = choices["protocol"] in LOOK_AHEAD
         style = solid(look, "muted" if self.mistakes else "warning" if leaky else "price")
-        width = self._start.size.width
-        label = f"Press r to run {count(systems, 'system')}"
-        label = f"▶ {label} ◀" if self._start.has_focus else label
-        lines = ["", label, "with LOOK-AHEAD" * leaky]
+        label = f"Press r to run {'with LOOK-AHEAD' if leaky else count(systems, 'system')}"
+        lines = [""] * max(height, 1)
+        lines[(height - 1) // 2] = f"▶ {label} ◀" if self._start.has_focus else label
         return Text.assemble(("\n".join(n.center(width) for n in lines), style + pressing("r")))
+
+
+def _facts(series: PriceSeries, run: Run | None) -> list[tuple[str, str]]:
+    """Short enough to leave the chart its room at 80 columns."""
+    first, last = series.iso(series.bars.times[[0, -1]])
+    ranges = ", High, Low" if np.isfinite(series.bars.high).any() else ""
+    rows = [
+        ("Rows", f"{bars(series, len(series.bars))}, {series.dropped:,} dropped"),
+        ("Dates", f"{first} to {last}"),
+        ("Last", f"{numbers.price(series.bars.close[-1])} ({series.column}{ranges})"),
+    ]
+    if run:
+        (start,) = series.iso(run.test_times[:1])
+        rows.append(("Test", f"{bars(series, len(run.test_times))} from {start}"))
+    return rows

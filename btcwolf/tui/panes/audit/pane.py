@@ -1,7 +1,5 @@
 """The same systems under the three protocols, side by side, and the proof of look-ahead."""
 
-import math
-from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -12,13 +10,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup
 
-from btcwolf.engine.scores import Errors
 from btcwolf.engine.settings import PROTOCOLS
-from btcwolf.engine.systems import System
 from btcwolf.errors import InputError
 from btcwolf.jobs.audit import Audit, audit
 from btcwolf.store.run import Run
 from btcwolf.tui.job import Job
+from btcwolf.tui.panes.audit.bars import protocol_colour, side_by_side
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
@@ -26,23 +23,21 @@ from btcwolf.tui.widgets.options import Options
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views import audit as views
-from btcwolf.views import numbers
-from btcwolf.views.look import Look, Role
+from btcwolf.views.look import Look
 from btcwolf.views.results import protocol_label
-from btcwolf.views.table import Column, Row, Table, plain
+from btcwolf.views.table import Column, Table, plain
 
 MEANINGS = {
-    "causal": "Each day is decomposed from its own past alone. This could be traded.",
-    "whole": "The series is decomposed once, so every mode has seen the future.",
-    "same-day": "A day's own modes, which add up to its price, 'forecast' that price.",
+    "causal": "Each day is decomposed from its own past alone, as in life.",
+    "whole": "The series is decomposed once, so the modes see the future.",
+    "same-day": "A day's price is 'forecast' from that same day's modes.",
 }
 PARTS = {"real": "Your prices", "walk": "Random walk", "proof": "Proof"}
 PROMISE = (
     "The systems chosen in Set-up run under all three protocols, on your prices and on a random "
     "walk. Then the future is changed, to see which past features move."
 )
-ROLES: dict[int, Role] = {1: "forecast", 2: "warning", 3: "bad"}  # by column
-LONGEST_BAR = 1.25  # x naive
+WAITING = Table("", [Column("This comes last, after the six runs.", left=True)], [])
 
 
 class AuditPane(Pane):
@@ -61,8 +56,8 @@ class AuditPane(Pane):
         self._part.can_focus = False
 
         self._sheets = {
-            "real": Sheet(cursor=False, colour=_colour, id="real", classes="panel"),
-            "walk": Sheet(cursor=False, colour=_colour, id="walk", classes="panel"),
+            "real": Sheet(cursor=False, colour=protocol_colour, id="real", classes="panel"),
+            "walk": Sheet(cursor=False, colour=protocol_colour, id="walk", classes="panel"),
             "proof": Sheet(cursor=False, id="proof", classes="panel"),
         }
         self._toolbar = HorizontalGroup(self._part, id="parts", classes="toolbar")
@@ -102,9 +97,9 @@ class AuditPane(Pane):
             return
         real, walk, proof = self._sheets.values()
         room, systems = width // (1 + together), runs[0].systems
-        real.show(_side_by_side(systems, runs[:3], room))
-        walk.show(_side_by_side(systems, runs[3:], room))
-        proof.show(views.probes_table(self.found) if self.found else _WAITING)
+        real.show(side_by_side(systems, runs[:3], room))
+        walk.show(side_by_side(systems, runs[3:], room))
+        proof.show(views.probes_table(self.found) if self.found else WAITING)
         entitle(real, f"RMSE x naive on {runs[0].series.name}", "shorter looks better; ┊ is naive")
         entitle(walk, "The same on a random walk, where any skill is false")
         entitle(proof, "The proof: past features that moved when the future was changed")
@@ -147,7 +142,7 @@ class AuditPane(Pane):
 
     def _keep(self, found: Audit) -> None:
         self.found = found
-        if self.display and self.screen.focused is self:
+        if self.has_focus:
             self.enter()
 
     def _draw_intro(self, look: Look) -> RenderableType:
@@ -169,32 +164,3 @@ class AuditPane(Pane):
         run = job.runs[-1]
         doing = f"Running {protocol_label(run.settings.protocol)} on {run.series.name}…"
         return plain(doing if job.done < 1 else "Changing the future…", look, "muted")
-
-
-_WAITING = Table("", [Column("This comes last, after the six runs.", left=True)], [])
-
-
-def _side_by_side(systems: Sequence[System], runs: Sequence[Run], width: int) -> Table:
-    cells = max((width - 22) // len(PROTOCOLS) - 10, 4)
-    headers = [protocol_label(protocol).ljust(cells + 9) for protocol in PROTOCOLS]
-    rows = []
-    for system in systems:
-        bars = [_bar(run, system, cells) for run in runs]
-        rows.append(Row([system.label, *bars, *[""] * (len(PROTOCOLS) - len(runs))]))
-    return Table("", [Column(name, left=True) for name in ("System", *headers)], rows)
-
-
-def _bar(run: Run, system: System, cells: int) -> str:
-    if system not in run.results:
-        return "failed" if system in run.failures else ""
-    ratio = run.board.ratio(Errors.of(run.board.actual, run.results[system].forecast))
-    if math.isnan(ratio):
-        return numbers.MISSING
-    naive, length = round(cells / LONGEST_BAR), min(ratio / LONGEST_BAR, 1) * cells
-    bar = ("━" * round(length)).ljust(cells)
-    bar = bar[:naive] + ("┊" if round(length) <= naive else "╋") + bar[naive:]
-    return f"{numbers.ratio(ratio):>7} {bar[:-1] + '▶' if ratio > LONGEST_BAR else bar}"
-
-
-def _colour(row: int, column: int) -> Role | None:
-    return ROLES.get(column)

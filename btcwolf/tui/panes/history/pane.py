@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
 from textual.timer import Timer
 
 from btcwolf.errors import BtcwolfError
@@ -16,16 +15,17 @@ from btcwolf.store import runs
 from btcwolf.store.run import Run
 from btcwolf.tui.dialogs.base import Confirm
 from btcwolf.tui.panes.base import Pane
+from btcwolf.tui.panes.history.preview import Preview
 from btcwolf.tui.session import Session
 from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.sheet import Sheet
-from btcwolf.tui.widgets.text import button, notice, pairs
-from btcwolf.views import plots
+from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views.listings import saved_runs_table
 from btcwolf.views.look import Look, Role
-from btcwolf.views.results import count, describe_source, describe_test, protocol_label, verdict
-from btcwolf.views.table import plain
+from btcwolf.views.results import (
+    count,
+)
 
 POLL_SECONDS = 1.0
 STATUS_ROLES: dict[str, Role] = {
@@ -49,17 +49,14 @@ class HistoryPane(Pane, can_focus=False):
         super().__init__(session)
         self.summaries: list[runs.RunSummary] = []
         self._problem = ""
-        self._peeked: Run | BtcwolfError | None = None
+        self._preview = Preview(session)
         self._listed_during: object = None
         self._poll: Timer | None = None
         self._sheet = Sheet(colour=self._colour, id="saved-runs", classes="panel")
         self._empty = Canvas(self._draw_empty, lambda: [self._problem], classes="panel")
-        self._about = Canvas(self._draw_about, lambda: [self._peeked], id="about", classes="panel")
-        self._map = Canvas(self._draw_map, lambda: [self._peeked], id="peek", classes="panel")
-        self._lower = Horizontal(self._about, self._map)
 
     def compose(self) -> ComposeResult:
-        yield from (self._empty, self._sheet, self._lower)
+        yield from (self._empty, self._sheet, self._preview)
 
     @property
     def summary(self) -> runs.RunSummary | None:
@@ -73,11 +70,10 @@ class HistoryPane(Pane, can_focus=False):
         if self._listed_during is not self.session.active:
             self.action_list()
         self._empty.display = not self.summaries
-        self._sheet.display = self._lower.display = bool(self.summaries)
+        self._sheet.display = self._preview.display = bool(self.summaries)
         marked = "* look-ahead" * bool(self._sheet.table.notes)
         entitle(self._sheet, count(len(self.summaries), "saved run"), marked)
-        entitle(self._about, f"Run {self.summary.id}" if self.summary else "")
-        entitle(self._map, "RMSE x naive")
+        self._sheet.styles.max_height = max(len(self.summaries), 5) + 3
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         status = self.summary.status if self.summary else None
@@ -118,7 +114,7 @@ class HistoryPane(Pane, can_focus=False):
 
     @on(Sheet.Moved)
     def _moved(self) -> None:
-        self.session.spawn("peek", self._peek)
+        self._preview.show(self.summary)
         self.session.changed()
 
     def _may_replace(self) -> bool:
@@ -152,16 +148,8 @@ class HistoryPane(Pane, can_focus=False):
         if self.display and any(summary.status == "running" for summary in found):
             self._poll = self.set_timer(POLL_SECONDS, self.action_list)
         if self.summary != before:
-            await self._peek()
+            self._preview.show(self.summary)
         self.session.changed()
-
-    async def _peek(self) -> None:
-        if summary := self.summary:
-            try:
-                self._peeked = await in_thread(partial(_scored, summary.id))
-            except BtcwolfError as error:
-                self._peeked = error
-            self.session.changed()
 
     async def _delete(self, run_id: int) -> None:
         try:
@@ -179,27 +167,3 @@ class HistoryPane(Pane, can_focus=False):
             return notice(look, "The saved runs cannot be read", self._problem, role="bad")
         promise = "Every run is saved as it goes, whether it starts here or in a shell."
         return notice(look, "No saved runs", promise, button("Start one", "r", look))
-
-    def _draw_about(self, look: Look) -> RenderableType:
-        run = self._peeked
-        if not isinstance(run, Run):
-            return plain(str(run or ""), look, "bad")
-        s = run.settings
-        study = f"{protocol_label(s.protocol)}, {s.modes} modes, window {s.window}, seed {s.seed}"
-        rows = [
-            ("Prices", describe_source(run.series)),
-            ("Test", describe_test(run).removeprefix("Test: ")),
-            ("Study", study),
-            ("Search", f"{s.search}, {s.wolves} wolves, {count(s.iterations, 'move')}"),
-        ]
-        role: Role = "warning" if s.look_ahead else "ink"
-        return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))
-
-    def _draw_map(self, look: Look) -> RenderableType:
-        return plots.ratio_map(self._peeked, look) if isinstance(self._peeked, Run) else ""
-
-
-def _scored(run_id: int) -> Run:
-    run = runs.load(run_id)
-    _ = run.ranking  # worked out here, off the thread that answers keys
-    return run

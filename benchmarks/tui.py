@@ -1,0 +1,119 @@
+"""The app's manners, through a pseudo-terminal: `python -m benchmarks.tui`.
+
+Every run is of all 20 systems on the sample, with nothing reused. Both the app's run and the
+headless one are timed from having the prices to having the results, so both import the engine.
+"""
+
+import argparse
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from itertools import cycle
+from statistics import median
+
+from benchmarks.measure import header, row
+from benchmarks.terminal import Terminal
+
+SIZES = ((80, 24), (200, 60))
+IDLE_SECONDS = 3
+KEY_GAP = 0.15
+# Each key, with words that only its answer draws.
+KEYS = (("4", "Naive"), ("v", "↓x naive"), ("v", "↑x naive"), ("1", "Protocol"), ("2", "Leaders"))
+HEADLESS = """
+import gc, time
+gc.set_threshold(100_000)
+import scipy.fft  # the app has loaded this by the time a key can be pressed
+from btcwolf.engine.settings import Settings
+from btcwolf.engine.systems import choose_systems
+from btcwolf.prices.load import load
+from btcwolf.prices.source import Source
+from btcwolf.store.run import Run
+run = Run.plan(load(Source()), choose_systems("all", "all"), Settings())
+began = time.perf_counter()
+from btcwolf.jobs.backtest import Work, backtest
+backtest(run, Work(fresh=True))
+print(time.perf_counter() - began)
+"""
+
+Samples = dict[str, list[float]]
+
+
+def headless() -> float:
+    return float(subprocess.check_output([sys.executable, "-c", HEADLESS]))
+
+
+def opened(size: tuple[int, int], samples: Samples) -> Terminal:
+    app = Terminal(["--fresh"], size)
+    samples["First paint, with the chart (s)"].append(app.wait_for("Close"))
+    app.listen(1.0)
+    return app
+
+
+def watch_a_run(size: tuple[int, int], samples: Samples) -> None:
+    alone = headless()
+    with opened(size, samples) as app:
+        app.press("r")
+        watched = app.wait_for("Done:")
+        samples["Run, headless (s)"].append(alone)
+        samples["Run, watched (s)"].append(watched)
+        samples["Run, watched over headless (%)"].append(100 * (watched / alone - 1))
+        while app.listen(1.0):  # the last hunt plays to its end
+            pass
+        cpu = app.cpu_seconds()
+        samples["Idle output (bytes)"].append(app.listen(IDLE_SECONDS))
+        samples["Idle CPU (% of a core)"].append(100 * (app.cpu_seconds() - cpu) / IDLE_SECONDS)
+
+
+def type_during_a_run(size: tuple[int, int], samples: Samples) -> None:
+    with opened(size, samples) as app:
+        app.press("r")
+        samples["Key during a run (ms)"].append(1000 * app.wait_for("Leaders"))
+        for key, answer in cycle(KEYS):
+            app.listen(KEY_GAP)
+            if app.shows("Done:"):
+                return
+            app.press(key)
+            samples["Key during a run (ms)"].append(1000 * app.wait_for(answer))
+
+
+def interrupt_runs(size: tuple[int, int], samples: Samples) -> None:
+    for ending in ("Quit", "SIGTERM", "SIGHUP"):
+        with opened(size, samples) as app:
+            app.press("r")
+            app.listen(1.0)
+            if ending == "Quit":
+                app.press("x")
+                samples["Cancel (s)"].append(app.wait_for("Stopped"))
+                app.press("r")
+                app.listen(0.5)
+                app.press("q")
+            else:
+                if ending == "SIGHUP":
+                    app.disconnect()
+                app.process.send_signal(signal.Signals[ending])
+            samples[f"{ending}, until no process is left (s)"].append(app.wait_for_exit())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=5)
+    repeats = parser.parse_args().repeats
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"BTCWOLF_HOME": home, "OPENBLAS_NUM_THREADS": "1"}
+        print(f"Load average at the start: {os.getloadavg()[0]:.2f}")
+        headless()  # compiles the kernels if need be
+        for size in SIZES:
+            samples: Samples = defaultdict(list)
+            for _ in range(repeats):
+                for measure in (watch_a_run, type_during_a_run, interrupt_runs):
+                    measure(size, samples)
+            header(f"{size[0]}x{size[1]}", "Median", "Worst", "Samples")
+            for name, values in samples.items():
+                row(name, f"{median(values):.2f}", f"{max(values):.2f}", len(values))
+
+
+if __name__ == "__main__":
+    main()

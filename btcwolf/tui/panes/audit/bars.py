@@ -1,0 +1,43 @@
+"""Each system's error under the three protocols, as bars beside the naive forecast's."""
+
+import math
+from collections.abc import Sequence
+
+from btcwolf.engine.settings import PROTOCOLS
+from btcwolf.engine.systems import System
+from btcwolf.store.run import Run
+from btcwolf.tui.job import ratio_so_far
+from btcwolf.views import numbers
+from btcwolf.views.look import Role
+from btcwolf.views.results import protocol_label
+from btcwolf.views.table import Column, Row, Table
+
+ROLES: dict[int, Role] = {1: "forecast", 2: "warning", 3: "bad"}  # by column
+LONGEST_BAR = 1.25  # x naive
+
+
+def side_by_side(systems: Sequence[System], runs: Sequence[Run], width: int) -> Table:
+    cells = max((width - 22) // len(PROTOCOLS) - 10, 4)
+    headers = [protocol_label(protocol).ljust(cells + 9) for protocol in PROTOCOLS]
+    rows = []
+    for system in systems:
+        bars = [_bar(run, system, cells) for run in runs]
+        rows.append(Row([system.label, *bars, *[""] * (len(PROTOCOLS) - len(runs))]))
+    return Table("", [Column(name, left=True) for name in ("System", *headers)], rows)
+
+
+def _bar(run: Run, system: System, cells: int) -> str:
+    if system not in run.results:
+        return "failed" if system in run.failures else ""
+    ratio = ratio_so_far(run, system)
+    if math.isnan(ratio):
+        return numbers.MISSING
+    naive, length = round(cells / LONGEST_BAR), min(ratio / LONGEST_BAR, 1) * cells
+    bar = ("━" * round(length)).ljust(cells)
+    bar = bar[:naive] + ("┊" if round(length) <= naive else "╋") + bar[naive:]
+    figure = f"{ratio:.1e}" if 0 < ratio < 0.001 else numbers.ratio(ratio)
+    return f"{figure:>7} {bar[:-1] + '▶' if ratio > LONGEST_BAR else bar}"
+
+
+def protocol_colour(row: int, column: int) -> Role | None:
+    return ROLES.get(column)

@@ -1,0 +1,75 @@
+"""A look at the saved run under the cursor."""
+
+from functools import partial
+
+from rich.console import Group, RenderableType
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from btcwolf.errors import BtcwolfError
+from btcwolf.store import runs
+from btcwolf.store.run import Run
+from btcwolf.tui.session import Session
+from btcwolf.tui.threads import in_thread
+from btcwolf.tui.widgets.canvas import Canvas, entitle
+from btcwolf.tui.widgets.sheet import Sheet
+from btcwolf.tui.widgets.text import pairs
+from btcwolf.views import plots
+from btcwolf.views.look import Look, Role
+from btcwolf.views.results import (
+    count,
+    describe_source,
+    describe_test,
+    protocol_label,
+    results_table,
+    verdict,
+)
+from btcwolf.views.table import plain
+
+
+class Preview(Horizontal):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._peeked: Run | BtcwolfError | None = None
+        self._about = Canvas(self._draw_about, lambda: [self._peeked], id="about", classes="panel")
+        self._map = Canvas(self._draw_map, lambda: [self._peeked], id="peek", classes="panel")
+        self._ranking = Sheet(cursor=False, id="peek-ranking", classes="panel")
+        self._ranking.can_focus = False
+
+    def compose(self) -> ComposeResult:
+        entitle(self._map, "RMSE x naive")
+        yield from (Vertical(self._about, self._ranking), self._map)
+
+    def show(self, summary: runs.RunSummary | None) -> None:
+        if summary:
+            self._session.spawn("preview", partial(self._peek, summary.id))
+
+    async def _peek(self, run_id: int) -> None:
+        try:
+            run = await in_thread(partial(runs.load, run_id))
+            self._ranking.show(await in_thread(partial(results_table, run)), 0)
+            self._peeked = run
+        except BtcwolfError as error:
+            self._peeked = error
+        entitle(self._about, f"Run {run_id}")
+        entitle(self._ranking, self._ranking.table.title)
+        self._session.changed()
+
+    def _draw_about(self, look: Look) -> RenderableType:
+        run = self._peeked
+        if not isinstance(run, Run):
+            return plain(str(run or ""), look, "bad")
+        s = run.settings
+        study = f"{protocol_label(s.protocol)}, {s.modes} modes, window {s.window}, seed {s.seed}"
+        rows = [
+            ("Prices", describe_source(run.series)),
+            ("Test", describe_test(run).removeprefix("Test: ")),
+            ("Study", study),
+            ("Search", f"{s.search}, {s.wolves} wolves, {count(s.iterations, 'move')}"),
+        ]
+        role: Role = "warning" if s.look_ahead else "ink"
+        return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))
+
+    def _draw_map(self, look: Look) -> RenderableType:
+        return plots.ratio_map(self._peeked, look) if isinstance(self._peeked, Run) else ""

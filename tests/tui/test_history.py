@@ -1,0 +1,69 @@
+"""Saved runs: reopening, resuming, following and deleting them."""
+
+from btcwolf.engine.events import Finished
+from btcwolf.jobs.backtest import Ledger, Work, backtest
+from btcwolf.prices.load import load
+from btcwolf.store import runs
+from btcwolf.store.database import store_path
+from btcwolf.store.run import Run
+from btcwolf.tui.choices import plan_of, source_of
+from btcwolf.tui.memory import opening_choices
+from tests.tui.driving import opened
+
+
+def computed(given):
+    choices = opening_choices(given)
+    plan = plan_of(choices)
+    return backtest(
+        Run.plan(load(source_of(choices)), plan.systems, plan.settings), Work(save=False)
+    )
+
+
+async def test_reopen_resume_and_delete(small):
+    run = computed(small)
+    with Ledger(run, Work()) as ledger:
+        ledger.record(Finished(run.results[run.systems[0]]))
+    async with opened() as user:
+        await user.do("7")
+        await user.do("h")
+        await user.sees("Unfinished at 1 of 4")
+        await user.sees("move 3 of 3")
+        await user.do("7")
+        await user.do("u")
+        await user.sees("Done: 4 systems, 1 reused")
+        assert [s.errors for s in user.session.run.ranking] == [s.errors for s in run.ranking]
+
+        await user.do("7")
+        await user.do("d", "n")
+        assert len(runs.summaries()) == 1
+        await user.do("d", "y")
+        await user.sees("No saved runs")
+    assert runs.summaries() == []
+
+
+async def test_a_run_that_is_saved_from_outside_is_followed(small):
+    run = computed(small)
+    first, *rest = map(Finished, run.results.values())
+    async with opened() as user:
+        with Ledger(run, Work()) as outsider:
+            await user.do("7")
+            await user.sees("running")
+            await user.press("d", "enter")
+            await user.sees("Following")
+            outsider.record(first)
+            await user.sees("So far:")
+            assert len(user.session.run.results) == 1
+            for event in rest:
+                outsider.record(event)
+        await user.sees("Done: 4 systems")
+
+
+async def test_a_damaged_store_still_shows_the_results(small):
+    store_path().parent.mkdir(parents=True)
+    store_path().write_bytes(b"not a database" * 100)
+    async with opened(small) as user:
+        await user.do("r", "4")
+        await user.sees("not saved")
+        assert len(user.app.pane.systems) == len(user.session.run.results) == 4
+        await user.do("7")
+        await user.sees("The saved runs cannot be read")

@@ -1,0 +1,67 @@
+"""Every pane at both sizes. `pytest tests/tui --snapshot-update` accepts a change."""
+
+from dataclasses import replace
+
+import pytest
+
+from btcwolf.engine.systems import System
+from btcwolf.store import runs
+from btcwolf.tui import session
+from btcwolf.tui.app import LABELS, WolfApp
+from btcwolf.tui.panes import modes
+from btcwolf.tui.panes.results.ranking import FIGURES, HEADERS, Order, ranked, ranking_table
+from tests.tui import fixed
+from tests.tui.driving import User
+
+SMALL, LARGE = (80, 24), (200, 60)
+
+
+@pytest.fixture
+def picture(snap_compare, monkeypatch):
+    monkeypatch.setattr(session, "load", lambda source: fixed.SERIES)
+    monkeypatch.setattr(modes, "decompose_series", lambda *_, **__: fixed.modes())
+    monkeypatch.setattr(runs, "summaries", fixed.summaries)
+    monkeypatch.setattr(runs, "load", lambda run_id: fixed.run())
+
+    def compare(pane, size, *keys, protocol="causal", theme="dark", ascii=False):
+        async def arrange(pilot):
+            user, panes = User(pilot), pilot.app.panes
+            await user.until(lambda: len(panes) > 1)
+            user.session.open(fixed.run(protocol))
+            panes["hunt"].replay(System("emd", "svr"))
+            panes["hunt"].playback.seek(3)
+            panes["forecast"].made = fixed.forecast() if pane == "forecast" else None
+            panes["audit"].found = fixed.audit() if pane == "audit" else None
+            await user.do(str(list(LABELS).index(pane) + 1), *keys)
+
+        app = WolfApp({"theme": theme, "data": fixed.SERIES.name}, ascii=ascii)
+        return snap_compare(app, terminal_size=size, run_before=arrange)
+
+    return compare
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["80x24", "200x60"])
+@pytest.mark.parametrize("pane", LABELS)
+def test_pane(picture, pane, size):
+    assert picture(pane, size)
+
+
+def test_a_look_ahead_system_in_the_light_theme(picture):
+    assert picture("results", SMALL, "enter", protocol="whole", theme="light")
+
+
+def test_ascii_without_colour(picture, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert picture("hunt", SMALL, ascii=True)
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_every_column_sorts_by_value_with_unfinished_systems_last(reverse):
+    run = fixed.run()
+    run = replace(run, results=dict(list(run.results.items())[1:]))
+    for column in range(1, len(FIGURES) + 1):
+        order = Order(column, reverse)
+        naive, *rows, last = ranking_table(run, order, ranked(run, order), live=True).rows
+        values = [float(row.cells[column].strip("<% ms")) for row in rows]
+        assert values == sorted(values, reverse=reverse), HEADERS[column]
+        assert (naive.cells[0], last.cells[0]) == ("Naive", run.systems[0].label)
