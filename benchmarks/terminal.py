@@ -17,7 +17,7 @@ from typing import Self
 import psutil
 
 ESCAPES = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]")
-PATIENCE = 40  # seconds
+PATIENCE = 60  # seconds
 
 
 class Terminal:

@@ -21,7 +21,7 @@ from btcwolf.tui.memory import opening_choices, remember
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.panes.setup.pane import SetupPane
 from btcwolf.tui.session import Session
-from btcwolf.tui.theme import ASCII_CLASS, THEMES, AsciiOnly
+from btcwolf.tui.theme import ASCII_CLASS, COARSE_CLASS, AsciiOnly, theme_of
 from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets import masthead
 from btcwolf.tui.widgets.canvas import Canvas
@@ -53,13 +53,18 @@ class WolfApp(App[None]):
         Binding("q", "quit", "Quit", tooltip="Leave btcwolf"),
         Binding("ctrl+c", "quit", show=False, priority=True),
         *(
-            Binding(str(digit), f"show({name!r})", label, show=False, tooltip="Go to this pane")
+            Binding(str(digit), f"show({name!r})", f"Go to {label}", show=False, tooltip="A pane")
             for digit, (name, label) in enumerate(LABELS.items(), 1)
         ),
     ]
 
     def __init__(
-        self, given: Choices | None = None, presets: Choices | None = None, *, ascii: bool = False
+        self,
+        given: Choices | None = None,
+        presets: Choices | None = None,
+        *,
+        ascii: bool = False,
+        fine: bool = True,
     ) -> None:
         super().__init__()
         self.animation_level = "none"
@@ -71,10 +76,11 @@ class WolfApp(App[None]):
         self._plain: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
         self._head = Canvas(self._masthead, id="masthead")
         self._hints = Hints()
-        for theme in THEMES:
-            self.register_theme(theme)
+        for dark in (True, False):
+            self.register_theme(theme_of(Look(dark, fine=fine)))
         self.theme = "light" if self.session.choices["theme"] == "light" else "dark"
         self.set_class(ascii, ASCII_CLASS, update=False)
+        self.set_class(not fine, COARSE_CLASS, update=False)
 
     @property
     def pane(self) -> Pane:
@@ -110,9 +116,8 @@ class WolfApp(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette offers whatever a key does."""
         for node in (self.pane, self):
-            for binding in {
-                each.action: each for each in Binding.make_bindings(node.BINDINGS)
-            }.values():
+            bindings = reversed([*Binding.make_bindings(node.BINDINGS)])  # the first key wins
+            for binding in {each.action: each for each in bindings}.values():
                 if binding.tooltip and node.check_action(binding.action.partition("(")[0], ()):
                     run = partial(self.run_action, binding.action, node)
                     words = f"{binding.tooltip} ({key_name(binding)})"

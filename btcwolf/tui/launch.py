@@ -7,8 +7,11 @@ import sys
 from io import BytesIO, TextIOWrapper
 from threading import Timer
 
+from rich.console import Console
+
 from btcwolf.errors import InputError
 from btcwolf.tui.choices import Choices
+from btcwolf.views.look import Look
 
 GRACE_SECONDS = 0.6
 NO_TERMINAL = (
@@ -25,7 +28,8 @@ def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
         _keep_piped_prices()
     from btcwolf.tui.app import WolfApp
 
-    app = WolfApp(given, presets, ascii=ascii or not sys.stderr.encoding.lower().startswith("utf"))
+    terminal = Look.of(Console(stderr=True))
+    app = WolfApp(given, presets, ascii=ascii or terminal.ascii, fine=terminal.fine)
     loop = asyncio.new_event_loop()
 
     def leave(number: int, _: object) -> None:

@@ -140,6 +140,10 @@ class Session:
         """Run `work` in place of the last of its group."""
         self._app.run_worker(work, group=group, exclusive=True, description=group)
 
+    def copy(self, what: str, text: str) -> None:
+        self._app.copy_to_clipboard(printable(text))
+        self.tell(f"{what} is on the clipboard.")
+
     def tell(self, message: str, *, bad: bool = False) -> None:
         self._app.notify(
             printable(message),

@@ -8,7 +8,7 @@ from textual.theme import Theme
 
 from btcwolf.views.look import Look
 
-ASCII_CLASS = "-ascii"
+ASCII_CLASS, COARSE_CLASS = "-ascii", "-coarse"
 
 _LIKENESSES = {
     "+": "╋╭╮╰╯┌┐└┘├┤┏┓┗┛",
@@ -41,13 +41,14 @@ class AsciiOnly(LineFilter):
 
 def look_of(node: DOMNode) -> Look:
     app = node.app
-    return Look(app.current_theme.dark, app.has_class(ASCII_CLASS), not app.no_color)
+    ascii, coarse = app.has_class(ASCII_CLASS), app.has_class(COARSE_CLASS)
+    return Look(app.current_theme.dark, ascii, not app.no_color, not coarse)
 
 
-def _theme(name: str, surface: str, panel: str) -> Theme:
-    look = Look(dark=name == "dark")
+def theme_of(look: Look) -> Theme:
+    surface, panel = ("#1c2030", "#272c40") if look.dark else ("#ebedf2", "#dde1ea")
     return Theme(
-        name=name,
+        name="dark" if look.dark else "light",
         dark=look.dark,
         primary=look.hex("price"),
         secondary=look.hex("forecast"),
@@ -57,10 +58,7 @@ def _theme(name: str, surface: str, panel: str) -> Theme:
         error=look.hex("bad"),
         foreground=look.hex("ink"),
         background=look.hex("paper"),
-        surface=surface,
-        panel=panel,
+        surface=look.neutral(surface),
+        panel=look.neutral(panel),
         variables={"rule": look.hex("axis"), "muted": look.hex("muted")},
     )
-
-
-THEMES = (_theme("dark", "#1c2030", "#272c40"), _theme("light", "#ebedf2", "#dde1ea"))

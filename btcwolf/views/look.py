@@ -38,6 +38,10 @@ MODE_COLOURS = (
     ("#c49bff", "#7a3fd1"),
     ("#7c9cff", "#3a4fd0"),
 )
+COARSE_TINTS: dict[Role, tuple[str, str]] = {
+    "good": ("#005f00", "#afffd7"),
+    "bad": ("#5f0000", "#ffd7d7"),
+}
 # The ground under a pack, from poor to good. It rises out of the paper.
 GROUND = (("#2b2356", "#ece6fa"), ("#234277", "#d3e0fa"), ("#14606e", "#b0e6e0"))
 
@@ -91,12 +95,18 @@ class Look:
     dark: bool = True
     ascii: bool = False
     colour: bool = True
+    fine: bool = True  # 24-bit colour; among 256, a faint colour turns garish or vanishes
 
     @classmethod
     def of(cls, console: Console, dark: bool = True) -> Self:
         """What a console can show, given its encoding, NO_COLOR, and whether it is a pipe."""
         colour = console.color_system is not None and not console.no_color
-        return cls(dark, console.options.ascii_only, colour)
+        return cls(
+            dark,
+            console.options.ascii_only,
+            colour,
+            not colour or console.color_system == "truecolor",
+        )
 
     @property
     def plain(self) -> bool:
@@ -108,7 +118,12 @@ class Look:
         return ASCII if self.ascii else UNICODE
 
     def hex(self, role: Role) -> str:
-        return PALETTE[role][not self.dark]
+        shade = PALETTE[role][not self.dark]
+        return self.neutral(shade) if role in ("paper", "ink") else shade
+
+    def neutral(self, shade: str) -> str:
+        """A faint colour, or a grey as light where the terminal cannot show it."""
+        return shade if self.fine else _grey(shade)
 
     def style(self, role: Role, bold: bool = False) -> Style:
         return self._style(self.hex(role), None, bold)
@@ -119,14 +134,22 @@ class Look:
 
     def faded(self, role: Role, strength: float) -> Style:
         """A role's colour, sinking into the background as strength goes from 1 to 0."""
-        return self._style(_blend(self.hex("paper"), self.hex(role), strength), None, False)
+        return self._style(self._fade(role, strength), None, False)
 
     def tint(self, role: Role, strength: float) -> Style:
         """The same faded colour, as a background."""
-        return self._style(None, _blend(self.hex("paper"), self.hex(role), strength), False)
+        if not self.fine and role in COARSE_TINTS:
+            return self._style(None, COARSE_TINTS[role][not self.dark], False)
+        return self._style(None, self._fade(role, strength), False)
+
+    def _fade(self, role: Role, strength: float) -> str:
+        shade = _blend(self.hex("paper"), self.hex(role), strength)
+        return shade if strength >= 0.75 else self.neutral(shade)
 
     def ground(self, height: float) -> Style:
         """A background, for heights from 0 to 1."""
+        if not self.fine:
+            return self.tint("pack", 0.4 * height)
         stops = [self.hex("paper"), *(pair[not self.dark] for pair in GROUND)]
         step = min(int(height * len(GROUND)), len(GROUND) - 1)
         return self._style(
@@ -147,3 +170,9 @@ def _blend(start: str, end: str, share: float) -> str:
     return blend_rgb(
         Color.parse(start).get_truecolor(), Color.parse(end).get_truecolor(), share
     ).hex
+
+
+@lru_cache(maxsize=1024)
+def _grey(shade: str) -> str:
+    red, green, blue = Color.parse(shade).get_truecolor()
+    return "#" + f"{round(0.3 * red + 0.59 * green + 0.11 * blue):02x}" * 3

@@ -214,7 +214,7 @@ async def test_modes_switch_zoom_and_pan(small):
 
 
 async def test_the_audit_shows_three_protocols_and_the_proof(small):
-    async with opened(small | {"decomp": "modwt", "model": "rgp"}) as user:
+    async with opened(small | {"decomp": "modwt"}) as user:
         await user.do("6", "a")
         line = next(line for line in user.lines if "MODWT + RGP" in line)
         causal, whole, same_day = (float(word) for word in line.split() if word[0].isdigit())
@@ -258,3 +258,16 @@ async def test_the_palette_and_the_mouse_reach_what_keys_do(small):
         assert not user.app.current_theme.dark
         await user.sees("Press r to run 2 systems")
         await user.sees("cycles.csv")
+
+
+async def test_a_failing_system_is_shown_and_the_rest_finish(small, monkeypatch):
+    def broken(*_):
+        raise ArithmeticError("[/overflow]")
+
+    monkeypatch.setattr("btcwolf.engine.models.knn.prepare", broken)
+    async with opened(small) as user:
+        await user.do("r", "4")
+        await user.sees("2 failed")
+        assert column(user, "RMSE")[2:] == ["failed", "failed"]
+        await user.do("end", "h")
+        await user.sees("ArithmeticError: [/overflow]")

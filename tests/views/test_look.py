@@ -38,5 +38,12 @@ def test_the_look_follows_the_console():
         file = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
         return Console(file=file, force_terminal=True, _environ=environ)
 
-    assert Look.of(console("utf-8")) == Look()
+    assert Look.of(console("utf-8", COLORTERM="truecolor")) == Look()
+    assert Look.of(console("utf-8", TERM="xterm-256color")) == Look(fine=False)
     assert Look.of(console("ascii", NO_COLOR="1")) == Look(ascii=True, colour=False)
+
+
+def test_among_256_colours_faint_shades_are_grey():
+    for look in (Look(fine=False), Look(dark=False, fine=False)):
+        for style in (look.tint("forecast", 0.2), look.ground(0.5)):
+            assert len(set(style.bgcolor.triplet)) == 1

@@ -50,8 +50,8 @@ class Dialog(ModalScreen[T | None]):
 
 class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "agree", "Yes"),
-        Binding("n", "close", "No"),
+        Binding("y", "agree(True)", "Yes"),
+        Binding("n", "agree(False)", "No"),
     ]
 
     def __init__(self, title: str, question: str) -> None:
@@ -61,5 +61,5 @@ class Confirm(Dialog[bool]):
     def contents(self) -> Iterable[Widget]:
         yield Canvas(lambda look: plain(self._question, look), classes="words")
 
-    def action_agree(self) -> None:
-        self.answer(True)
+    def action_agree(self, agreed: bool) -> None:
+        self.answer(agreed)

@@ -52,11 +52,12 @@ TERMS = {
 class Help(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "close", show=False),
+        Binding("down", "scroll(1)", "Scroll", key_display="↑↓", priority=True),
     ]
 
     def __init__(self, pane: str, own: Sequence[BindingType], rest: Sequence[BindingType]) -> None:
         super().__init__("Help")
-        general = [row for row in self._keys(rest) if not row[0].isdigit()]
+        general = [row for row in self._keys(rest) if not row[0][0].isdigit()]
         self._sections = {
             f"Keys in {pane}": list(self._keys(own)),
             "Keys everywhere": [("1 to 7", "Go to a pane"), *general, ("^p", "Open the menu")],
@@ -65,6 +66,9 @@ class Help(Dialog[None]):
 
     def contents(self) -> Iterable[Widget]:
         yield VerticalScroll(Canvas(self._draw, classes="words"))
+
+    def action_scroll(self, lines: int) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)
 
     def _keys(self, bindings: Sequence[BindingType]) -> Iterator[tuple[str, str]]:
         keys: dict[str, list[str]] = {}

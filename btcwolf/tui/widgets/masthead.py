@@ -36,7 +36,8 @@ def tabs(labels: dict[str, str], current: str, width: int, look: Look) -> Text:
 def status(session: Session, width: int, look: Look) -> Text:
     run, left = session.run, Text(" ")
     if run is None:
-        left += plain("No run yet", look, "muted")
+        series = session.prices.series
+        left += plain("No run yet" + (f" · {series.name}" if series else ""), look, "muted")
     else:
         if run.settings.look_ahead:
             left.append(" LOOK-AHEAD ", solid(look, "warning")).append(" ")

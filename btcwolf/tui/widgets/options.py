@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.message import Message
+from textual.strip import Strip
 from textual.widgets import Input
 
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import clickable, solid
 from btcwolf.views.look import Look, Role
+from btcwolf.views.table import printable
 
 
 class Options(Canvas, can_focus=True):
@@ -91,3 +94,7 @@ class Field(Input):
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
         super().__init__(value, placeholder, id=id, compact=True)
         self.cursor_blink = False
+
+    def render_line(self, y: int) -> Strip:
+        """A file's name may hold characters that would steer the terminal."""
+        return Strip(Segment(printable(part.text), part.style) for part in super().render_line(y))

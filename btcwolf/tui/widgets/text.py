@@ -69,7 +69,7 @@ def pairs(
     rows: Iterable[tuple[str, str]], look: Look, role: Role = "muted", apart: bool = False
 ) -> Table:
     """Names on the left, and beside each its text, wrapped."""
-    grid = Table.grid(padding=(0, 2, int(apart), 0))
+    grid = Table.grid(padding=(0, 2, int(apart), 0), collapse_padding=False)
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
     for name, text in rows:

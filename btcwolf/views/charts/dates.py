@@ -50,14 +50,17 @@ def full_date(time: np.datetime64) -> str:
 
 def _boundaries(first: float, last: float, columns: int, spacing: float) -> tuple[Times, Unit]:
     start, end = np.array([np.ceil(first), last]).astype(np.int64).astype("datetime64[s]")
+    reserve: tuple[Times, Unit] | None = None
     for unit, (length, room, multiples) in STEPS.items():
         for multiple in multiples:
             step = length * multiple
-            if step * columns >= room * (last - first) and step >= 0.9 * spacing:
+            # One label alone gives no scale, so a somewhat tighter step is kept in reserve.
+            if 1.5 * step * columns >= room * (last - first) and step >= 0.9 * spacing:
                 every = np.arange(np.datetime64(start, unit), np.datetime64(end, unit) + 1)
                 ticks = every[(every >= start) & _is_round(every, unit, multiple)]
-                if len(ticks):
-                    return ticks, unit
+                if len(ticks) and step * columns >= room * (last - first):
+                    return reserve if reserve and len(ticks) == 1 else (ticks, unit)
+                reserve = (ticks, unit) if len(ticks) else reserve
     return np.array([start]), "D"
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from btcwolf.views.charts.raster import AS_BRAILLE, rasterise
+from btcwolf.views.charts.raster import AS_BRAILLE, rasterise, strokes
 
 # Braille's dot numbers, as (row from the top, column).
 PLACES = dict(zip("12374568", [(row, side) for side in (0, 1) for row in range(4)], strict=True))
@@ -44,3 +44,9 @@ def test_nan_leaves_a_gap():
 
 def test_a_canvas_may_be_larger_than_the_terminal():
     assert dots([0, 1], [0, 1], 300, 90)[[0, -1], [0, -1]].all()
+
+
+def test_a_stroke_runs_in_any_direction_and_skips_hidden_points():
+    starts, ends = np.array([[0.1, 1.0], [np.nan, 0.5]]), np.array([[0.1, 0.0], [0.9, 0.5]])
+    dots = strokes(starts, ends, 2, 2)
+    assert ["".join(line) for line in AS_BRAILLE[dots]] == ["⡇⠀", "⡇⠀"]

@@ -3,16 +3,19 @@
 import math
 from collections.abc import Sequence
 
-from btcwolf.engine.settings import PROTOCOLS
+from btcwolf.engine.settings import CAUSAL, PROTOCOLS
 from btcwolf.engine.systems import System
+from btcwolf.jobs.audit import Audit
 from btcwolf.store.run import Run
 from btcwolf.tui.job import ratio_so_far
 from btcwolf.views import numbers
+from btcwolf.views.audit import LEAKY
 from btcwolf.views.look import Role
 from btcwolf.views.results import protocol_label
 from btcwolf.views.table import Column, Row, Table
 
 ROLES: dict[int, Role] = {1: "forecast", 2: "warning", 3: "bad"}  # by column
+SHARE_CELLS = 20
 LONGEST_BAR = 1.25  # x naive
 
 
@@ -24,6 +27,21 @@ def side_by_side(systems: Sequence[System], runs: Sequence[Run], width: int) -> 
         bars = [_bar(run, system, cells) for run in runs]
         rows.append(Row([system.label, *bars, *[""] * (len(PROTOCOLS) - len(runs))]))
     return Table("", [Column(name, left=True) for name in ("System", *headers)], rows)
+
+
+def gains(audit: Audit) -> Table:
+    columns = [Column(name, left=True) for name in ("System", *LEAKY)]
+    rows = []
+    for system in audit.runs[CAUSAL].systems:
+        shares = [audit.look_ahead_share(system, protocol) for protocol in LEAKY]
+        rows.append(Row([system.label, *map(_share, shares)]))
+    return Table("", columns, rows)
+
+
+def _share(share: float) -> str:
+    if math.isnan(share):
+        return "no gain"
+    return f"{numbers.percent(share, 0):>4} {'━' * round(share * SHARE_CELLS):·<{SHARE_CELLS}}"
 
 
 def _bar(run: Run, system: System, cells: int) -> str:
@@ -41,3 +59,7 @@ def _bar(run: Run, system: System, cells: int) -> str:
 
 def protocol_colour(row: int, column: int) -> Role | None:
     return ROLES.get(column)
+
+
+def leaky_colour(row: int, column: int) -> Role | None:
+    return ROLES[column + 1] if column else None

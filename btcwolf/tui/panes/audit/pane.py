@@ -15,7 +15,7 @@ from btcwolf.errors import InputError
 from btcwolf.jobs.audit import Audit, audit
 from btcwolf.store.run import Run
 from btcwolf.tui.job import Job
-from btcwolf.tui.panes.audit.bars import protocol_colour, side_by_side
+from btcwolf.tui.panes.audit.bars import gains, leaky_colour, protocol_colour, side_by_side
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
@@ -32,7 +32,7 @@ MEANINGS = {
     "whole": "The series is decomposed once, so the modes see the future.",
     "same-day": "A day's price is 'forecast' from that same day's modes.",
 }
-PARTS = {"real": "Your prices", "walk": "Random walk", "proof": "Proof"}
+PARTS = {"real": "Your prices", "walk": "Random walk", "gain": "Gain", "proof": "Proof"}
 PROMISE = (
     "The systems chosen in Set-up run under all three protocols, on your prices and on a random "
     "walk. Then the future is changed, to see which past features move."
@@ -58,10 +58,12 @@ class AuditPane(Pane):
         self._sheets = {
             "real": Sheet(cursor=False, colour=protocol_colour, id="real", classes="panel"),
             "walk": Sheet(cursor=False, colour=protocol_colour, id="walk", classes="panel"),
+            "gain": Sheet(cursor=False, colour=leaky_colour, id="gain", classes="panel"),
             "proof": Sheet(cursor=False, id="proof", classes="panel"),
         }
         self._toolbar = HorizontalGroup(self._part, id="parts", classes="toolbar")
-        self._tables = Horizontal(self._sheets["real"], self._sheets["walk"], id="tables")
+        real, walk, gain, proof = self._sheets.values()
+        self._halves = Horizontal(real, walk), Horizontal(gain, proof)
         self._intro = Canvas(self._draw_intro, id="intro")
 
     def compose(self) -> ComposeResult:
@@ -70,7 +72,7 @@ class AuditPane(Pane):
                 card = Canvas(partial(plain, meaning), lambda: 0, classes=f"panel {protocol}")
                 entitle(card, protocol_label(protocol))
                 yield card
-        yield from (self._intro, self._toolbar, self._tables, self._sheets["proof"])
+        yield from (self._intro, self._toolbar, *self._halves)
         yield Canvas(self._draw_verdict, classes="caption")
 
     def on_mount(self) -> None:
@@ -86,22 +88,30 @@ class AuditPane(Pane):
 
     def update(self) -> None:
         runs, (width, height) = self._runs, self.app.size
-        together = width >= 160 and height >= 50
+        paired = width >= 160 and height >= 50
+        stacked = (
+            not paired and bool(runs) and _lines(runs[0]) <= height - (9 if height >= 32 else 5)
+        )
+        together = paired or stacked
+        self.set_class(stacked, "-stacked")
         shown = {name: bool(runs) and (together or name in self._part.values) for name in PARTS}
         self.set_class(bool(runs), "-begun")
         self._toolbar.display = bool(runs) and not together
-        self._tables.display = shown["real"] or shown["walk"]
+        self._halves[0].display = shown["real"] or shown["walk"]
+        self._halves[1].display = shown["gain"] or shown["proof"]
         for name, sheet in self._sheets.items():
             sheet.display = shown[name]
         if not runs:
             return
-        real, walk, proof = self._sheets.values()
-        room, systems = width // (1 + together), runs[0].systems
+        real, walk, gain, proof = self._sheets.values()
+        room, systems = width // (1 + paired), runs[0].systems
         real.show(side_by_side(systems, runs[:3], room))
         walk.show(side_by_side(systems, runs[3:], room))
+        gain.show(gains(self.found) if self.found else WAITING)
         proof.show(views.probes_table(self.found) if self.found else WAITING)
         entitle(real, f"RMSE x naive on {runs[0].series.name}", "shorter looks better; ┊ is naive")
         entitle(walk, "The same on a random walk, where any skill is false")
+        entitle(gain, "How much of the apparent gain over naive is look-ahead")
         entitle(proof, "The proof: past features that moved when the future was changed")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -164,3 +174,9 @@ class AuditPane(Pane):
         run = job.runs[-1]
         doing = f"Running {protocol_label(run.settings.protocol)} on {run.series.name}…"
         return plain(doing if job.done < 1 else "Changing the future…", look, "muted")
+
+
+def _lines(run: Run) -> int:
+    """The height of all four tables, one above another."""
+    probes = len(PROTOCOLS) * len({system.decomp for system in run.systems})
+    return 3 * len(run.systems) + probes + 3 * len(PARTS)

@@ -27,7 +27,7 @@ from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views import forecast as views
 from btcwolf.views import plots
 from btcwolf.views.look import Look
-from btcwolf.views.table import plain
+from btcwolf.views.table import GAP, plain
 
 GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 RECENT_BARS = 180
@@ -72,8 +72,14 @@ class ForecastPane(Pane):
         made, series = self.made, self.session.prices.series
         self.set_class(made is not None, "-made")
         if made:
-            entitle(self._fan, views.headline(made), made.run.series.name)
-            self._intervals.show(views.intervals_table(made))
+            title, below = views.headline(made), made.run.series.name
+            if len(title) > self.app.size.width - 6:
+                title, _, change = title.partition(" (")
+                below = f"{below} · {change.removesuffix(')')}"
+            entitle(self._fan, title, below)
+            table = views.intervals_table(made)
+            self._intervals.styles.min_width = sum(table.widths()) + GAP * len(table.columns) + 2
+            self._intervals.show(table)
         else:
             entitle(self._fan, "The latest prices", series.name if series else "")
 

@@ -73,7 +73,7 @@ class HistoryPane(Pane, can_focus=False):
         self._sheet.display = self._preview.display = bool(self.summaries)
         marked = "* look-ahead" * bool(self._sheet.table.notes)
         entitle(self._sheet, count(len(self.summaries), "saved run"), marked)
-        self._sheet.styles.max_height = max(len(self.summaries), 5) + 3
+        self._sheet.styles.max_height = max(len(self.summaries) + 3, self.app.size.height // 3)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         status = self.summary.status if self.summary else None

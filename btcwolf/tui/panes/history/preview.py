@@ -39,7 +39,12 @@ class Preview(Horizontal):
 
     def compose(self) -> ComposeResult:
         entitle(self._map, "RMSE x naive")
-        yield from (Vertical(self._about, self._ranking), self._map)
+        prices = Canvas(
+            self._draw_prices, lambda: [self._peeked], id="peek-prices", classes="panel"
+        )
+        entitle(prices, "Prices")
+        yield Vertical(self._about, self._ranking)
+        yield Vertical(self._map, prices, id="peeks")
 
     def show(self, summary: runs.RunSummary | None) -> None:
         if summary:
@@ -70,6 +75,10 @@ class Preview(Horizontal):
         ]
         role: Role = "warning" if s.look_ahead else "ink"
         return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))
+
+    def _draw_prices(self, look: Look) -> RenderableType:
+        run = self._peeked
+        return plots.price_chart(run.series, look, test=run.test) if isinstance(run, Run) else ""
 
     def _draw_map(self, look: Look) -> RenderableType:
         return plots.ratio_map(self._peeked, look) if isinstance(self._peeked, Run) else ""

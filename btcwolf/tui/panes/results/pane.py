@@ -81,6 +81,7 @@ class ResultsPane(Pane, can_focus=False):
         self._lower.display = run is not None and self._has_room(run) != self._map_flipped
         if run is None:
             return
+        self.set_class(len(run.systems) == 1, "-single")
         lines = min(len(run.systems) + 4, max((self.app.size.height - 5) * 11 // 20, 5))
         self.sheet.styles.height = lines if self._lower.display else "1fr"
         if (run, self.order, live) != self._listed:
@@ -88,7 +89,7 @@ class ResultsPane(Pane, can_focus=False):
             row = self.systems.index(self._picked) if self._picked in self.systems else 0
             self.sheet.marked = self.order.column
             self.sheet.show(ranking_table(run, self.order, self.systems, live), row + 1)
-        keys = [("m", "Hide map" if self._lower.display else "Heat map")]
+        keys = [("c", "Copy"), ("m", "Hide charts" if self._lower.display else "Heat map")]
         if hidden := len(HEADERS) - len(self._in_sight()):
             keys.append(("n", f"{hidden} more columns"))
         mark = "* LOOK-AHEAD · " * run.settings.look_ahead
@@ -148,8 +149,7 @@ class ResultsPane(Pane, can_focus=False):
 
     def action_copy(self) -> None:
         if run := self.session.run:
-            self.app.copy_to_clipboard(runs_csv([run]))
-            self.session.tell("The results are on the clipboard, as CSV.")
+            self.session.copy("The table, as CSV,", runs_csv([run]))
 
     @on(Sheet.HeaderClicked)
     def _header_clicked(self, event: Sheet.HeaderClicked) -> None:

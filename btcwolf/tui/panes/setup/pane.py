@@ -85,7 +85,12 @@ class SetupPane(Pane, can_focus=False):
             self._checked = state
             self._check()
             self.form.update(self.mistakes)
-        entitle(self._chart, session.prices.series.name if session.prices.series else "Prices")
+        name = session.prices.series.name if session.prices.series else "Prices"
+        short, bracket, rest = name.rpartition(" (")
+        if bracket and rest.endswith(")"):  # a long name is spread over both borders
+            entitle(self._chart, short, rest[:-1])
+        else:
+            entitle(self._chart, name)
 
     def go_to_mistake(self) -> None:
         for name in list(self.mistakes)[:1]:
@@ -102,8 +107,7 @@ class SetupPane(Pane, can_focus=False):
         self._switch({"kind": "ticker", "ticker": LIVE_TICKER})
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(command_of(self.session.choices, self.session.presets))
-        self.session.tell("The command is on the clipboard.")
+        self.session.copy("The command", command_of(self.session.choices, self.session.presets))
 
     def _switch(self, source: dict[str, str]) -> None:
         self.form.fill(dict.fromkeys(("column", "symbol", "start", "end"), "") | source)
