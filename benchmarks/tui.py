@@ -21,7 +21,17 @@ SIZES = ((80, 24), (200, 60))
 IDLE_SECONDS = 3
 KEY_GAP = 0.15
 # Each key, with words that only its answer draws.
-KEYS = (("4", "Naive"), ("v", "↓x naive"), ("v", "↑x naive"), ("1", "Protocol"), ("2", "Leaders"))
+KEYS = (
+    ("4", "Naive"),
+    ("v", "↓x naive"),
+    ("v", "↑x naive"),
+    ("1", "Protocol"),
+    ("3", "knowable"),
+    ("5", "latest prices"),
+    ("6", "Start the audit"),
+    ("7", "aved run"),
+    ("2", "Leaders"),
+)
 HEADLESS = """
 import gc, time
 gc.set_threshold(100_000)

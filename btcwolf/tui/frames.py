@@ -8,7 +8,7 @@ from textual.message_pump import MessagePump
 FRAME_SECONDS = 0.125
 SLOWEST_SECONDS = 0.6
 # Drawing holds the interpreter's lock, which the engine's threads need between their kernels.
-DRAWING_SHARE = 0.06
+DRAWING_SHARE = 0.04
 
 
 class Frames:
