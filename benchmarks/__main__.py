@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, commands, intervals, kernels, resilience
+from benchmarks import accuracy, commands, intervals, kernels, resilience, tui
 from benchmarks.measure import Inputs
 
 SECTIONS = {
@@ -17,6 +17,7 @@ SECTIONS = {
     "api": commands.every_function,
     "accuracy": accuracy.main,
     "intervals": intervals.main,
+    "tui": tui.main,
     "store": resilience.main,
 }
 

@@ -1,23 +1,21 @@
-"""The app's manners, through a pseudo-terminal: `python -m benchmarks.tui`.
+"""The app's manners, through a pseudo-terminal.
 
 Every run is of all 20 systems on the sample, with nothing reused. Both the app's run and the
 headless one are timed from having the prices to having the results, so both import the engine.
 """
 
-import argparse
-import os
 import signal
 import subprocess
 import sys
-import tempfile
 from collections import defaultdict
 from itertools import cycle
 from statistics import median
 
-from benchmarks.measure import header, row
+from benchmarks.measure import Inputs, header, row
 from benchmarks.terminal import Terminal
 
 SIZES = ((80, 24), (200, 60))
+REPEATS = 5
 IDLE_SECONDS = 3
 KEY_GAP = 0.15
 # Each key, with words that only its answer draws.
@@ -33,7 +31,8 @@ KEYS = (
     ("2", "Leaders"),
 )
 HEADLESS = """
-import gc, time
+import gc, os, time
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(100_000)
 import scipy.fft  # the app has loaded this by the time a key can be pressed
 from btcwolf.engine.settings import Settings
@@ -107,23 +106,12 @@ def interrupt_runs(size: tuple[int, int], samples: Samples) -> None:
             samples[f"{ending}, until no process is left (s)"].append(app.wait_for_exit())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5)
-    repeats = parser.parse_args().repeats
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"BTCWOLF_HOME": home, "OPENBLAS_NUM_THREADS": "1"}
-        print(f"Load average at the start: {os.getloadavg()[0]:.2f}")
-        headless()  # compiles the kernels if need be
-        for size in SIZES:
-            samples: Samples = defaultdict(list)
-            for _ in range(repeats):
-                for measure in (watch_a_run, type_during_a_run, interrupt_runs):
-                    measure(size, samples)
-            header(f"{size[0]}x{size[1]}", "Median", "Worst", "Samples")
-            for name, values in samples.items():
-                row(name, f"{median(values):.2f}", f"{max(values):.2f}", len(values))
-
-
-if __name__ == "__main__":
-    main()
+def main(_: Inputs) -> None:
+    headless()  # compiles the kernels if need be
+    columns: list[Samples] = [defaultdict(list) for _ in SIZES]
+    for size, samples in zip(SIZES, columns, strict=True):
+        for measure in (watch_a_run, type_during_a_run, interrupt_runs) * REPEATS:
+            measure(size, samples)
+    header("The app: median (worst)", *(f"{width}x{height}" for width, height in SIZES))
+    for name in columns[0]:
+        row(name, *(f"{median(each[name]):.2f} ({max(each[name]):.2f})" for each in columns))

@@ -44,7 +44,8 @@ def _print_version(wanted: bool) -> None:
 def btcwolf(
     ctx: typer.Context,
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+        bool,
+        typer.Option("--version", metavar="", callback=_print_version, help="Show the version."),
     ] = False,
 ) -> None:
     """Forecast an asset's next price with 20 decomposition systems, without look-ahead.

@@ -27,7 +27,7 @@ def decompose(
         str, option("Study", f"One of {', '.join(DECOMPOSITIONS)}.", "NAME", "--decomp")
     ] = "vmd",
     causal: Annotated[
-        bool, option("Study", "Show what was knowable on each day.", None, "--causal")
+        bool, option("Study", "Show what was knowable on each day.", "", "--causal")
     ] = False,
     format: options.FormatOption = "table",
 ) -> None:

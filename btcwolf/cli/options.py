@@ -19,9 +19,10 @@ def option(panel: str, text: str, metavar: str | None = None, *names: str) -> Op
     return info
 
 
-def was_typed(ctx: Context, name: str) -> bool:
-    origin = ctx.get_parameter_source(name)
-    return origin is not None and origin.name == "COMMANDLINE"
+def origin(ctx: Context, name: str) -> str:
+    """COMMANDLINE, DEFAULT_MAP (the environment or the settings file) or DEFAULT."""
+    found = ctx.get_parameter_source(name)
+    return found.name if found else "DEFAULT"
 
 
 def source_options(
@@ -35,12 +36,13 @@ def source_options(
     return Source(data, ticker, column, symbol, start, end)
 
 
-def system_options(
-    decomp: Annotated[
-        str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; or all.", "LIST")
-    ] = "vmd",
-    model: Annotated[str, option("Study", f"Any of {', '.join(MODELS)}; or all.", "LIST")] = "rgp",
-) -> tuple[System, ...]:
+DecompOption = Annotated[
+    str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; or all.", "LIST")
+]
+ModelOption = Annotated[str, option("Study", f"Any of {', '.join(MODELS)}; or all.", "LIST")]
+
+
+def system_options(decomp: DecompOption = "vmd", model: ModelOption = "rgp") -> tuple[System, ...]:
     return choose_systems(decomp, model)
 
 
@@ -68,7 +70,7 @@ def study_options(
         str, option("Study", "fast, or reference for the stock libraries.", "NAME")
     ] = DEFAULTS.backend,
 ) -> Settings:
-    if test_start is not None and not was_typed(ctx, "test_size"):
+    if test_start is not None and origin(ctx, "test_size") != "COMMANDLINE":
         test_size = None  # a flag outranks the environment and the settings file
     return Settings(
         protocol=protocol.lower(),
@@ -93,7 +95,7 @@ class Effort:
 
 def effort_options(
     jobs: Annotated[int | None, option("Work", "Cores to use; all by default.", "N")] = None,
-    fresh: Annotated[bool, option("Work", "Reuse no saved result.", None, "--fresh")] = False,
+    fresh: Annotated[bool, option("Work", "Reuse no saved result.", "", "--fresh")] = False,
 ) -> Effort:
     return Effort(jobs, fresh)
 

@@ -19,8 +19,8 @@ from btcwolf.cli.output import say
 from btcwolf.engine.events import Compiling, Event, Failed, Finished, Progressed, Started
 from btcwolf.engine.systems import System
 from btcwolf.jobs.backtest import Work
+from btcwolf.prices.wording import counted
 from btcwolf.store.run import Run
-from btcwolf.views.results import count
 
 COMPILING = "Compiling the numerical kernels. This takes a few seconds, once."
 
@@ -55,7 +55,7 @@ class _Bars:
             if system in self._active:
                 progress.remove_task(self._active.pop(system))
         done = self._ended + sum(task.completed for task in progress.tasks[1:])
-        text = f"{self._ended} of {count(self._planned, 'system')}"
+        text = f"{self._ended} of {counted(self._planned, 'system')}"
         progress.update(self._overall, description=text, completed=done, total=self._planned)
 
 
@@ -77,4 +77,4 @@ def working(effort: Effort) -> Iterator[Work]:
     with nullcontext() if hidden else progress:
         yield work
     if bars.reused:
-        say(f"Reused {count(bars.reused, 'saved result')}; --fresh computes anew.", "muted")
+        say(f"Reused {counted(bars.reused, 'saved result')}; --fresh computes anew.", "muted")

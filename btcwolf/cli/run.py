@@ -9,9 +9,9 @@ from btcwolf.cli.options import option
 from btcwolf.engine.settings import DEFAULT_FEE
 
 CompareOption = Annotated[
-    bool, option("Output", "Add tests between systems, direction and returns.", None, "--compare")
+    bool, option("Output", "Add tests between systems, direction and returns.", "", "--compare")
 ]
-PlotOption = Annotated[bool, option("Output", "Draw forecasts and convergence.", None, "--plot")]
+PlotOption = Annotated[bool, option("Output", "Draw forecasts and convergence.", "", "--plot")]
 PredictionsOption = Annotated[
     Path | None, option("Output", "Write every test forecast as CSV.", "FILE")
 ]

@@ -104,11 +104,11 @@ def delete(
 ) -> None:
     """Delete saved runs. The track record of forecasts stays."""
     from btcwolf.cli.output import say
+    from btcwolf.prices.wording import counted
     from btcwolf.store import runs
-    from btcwolf.views.results import count
 
     runs.delete(run_ids)
-    say(f"Deleted {count(len(set(run_ids)), 'run')}.", "muted")
+    say(f"Deleted {counted(len(set(run_ids)), 'run')}.", "muted")
 
 
 COMMANDS: dict[str, Callable[..., Exit | None]] = {

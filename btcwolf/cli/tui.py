@@ -9,7 +9,7 @@ from btcwolf.cli import options
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.options import option
 from btcwolf.engine.settings import DEFAULT_FEE
-from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, choose_systems
+from btcwolf.engine.systems import choose_systems
 from btcwolf.errors import InputError
 
 Theme = Literal["dark", "light"]
@@ -20,13 +20,11 @@ def tui(
     source: options.SourceOptions,
     settings: options.StudyOptions,
     effort: options.EffortOptions,
-    decomp: Annotated[
-        str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; or all.", "LIST")
-    ] = "all",
-    model: Annotated[str, option("Study", f"Any of {', '.join(MODELS)}; or all.", "LIST")] = "all",
+    decomp: options.DecompOption = "all",
+    model: options.ModelOption = "all",
     fee: options.FeeOption = DEFAULT_FEE,
     theme: Annotated[Theme, option("Output", "dark or light.", "NAME")] = "dark",
-    ascii: Annotated[bool, option("Output", "Draw without braille.", None, "--ascii")] = False,
+    ascii: Annotated[bool, option("Output", "Draw without braille.", "", "--ascii")] = False,
 ) -> None:
     """Open the interactive app.
 
@@ -44,16 +42,10 @@ def tui(
     choose_systems(decomp, model)  # a mistyped name is refused, as it is by `run`
     values = asdict(source) | asdict(settings) | {"jobs": effort.jobs}
     values |= {"decomp": decomp, "model": model, "fee": fee, "theme": theme}
-    given = as_text({name: value for name, value in values.items() if _was_given(ctx, name)})
+    given = as_text({n: v for n, v in values.items() if options.origin(ctx, n) != "DEFAULT"})
     kind = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
     for name in given.keys() & asdict(source).keys() - {*KINDS[kind]}:
         raise InputError(f"--{name} does not go with a {kind} as the source.", name)
     if effort.fresh:
         given["saved"] = "fresh"
     raise typer.Exit(launch(given, preset_options(), ascii=ascii))
-
-
-def _was_given(ctx: typer.Context, name: str) -> bool:
-    """By a flag, the environment or the settings file."""
-    origin = ctx.get_parameter_source(name)
-    return origin is not None and origin.name != "DEFAULT"

@@ -8,7 +8,7 @@ import numpy as np
 from btcwolf.engine.bars import Scale
 from btcwolf.engine.intervals import LEVELS, Spread, coverage
 from btcwolf.engine.results import SystemResult
-from btcwolf.engine.scores import Errors, Scoreboard
+from btcwolf.engine.scores import Scoreboard
 from btcwolf.engine.study import Study
 from btcwolf.engine.systems import System
 
@@ -48,7 +48,7 @@ def outlook(study: Study, results: Sequence[SystemResult], board: Scoreboard) ->
         weights={r.system: weight for r, weight in zip(results, weights.tolist(), strict=True)},
         forecast=float(combined[-1]),
         intervals={level: (float(lo[-1]), float(hi[-1])) for level, (lo, hi) in bands.items()},
-        rmse_ratio=board.ratio(Errors.of(board.actual, tested)),
+        rmse_ratio=board.ratio(tested),
         dm_p=board.compare(tested, board.previous).p,
         coverage={n: coverage(board.actual, lo[:-1], hi[:-1]) for n, (lo, hi) in bands.items()},
         spread=spread,

@@ -29,6 +29,10 @@ class Errors:
         rmse, mape = np.sqrt(np.mean(size**2)), 100 * np.mean(size / np.abs(actual))
         return cls(float(rmse), float(size.mean()), float(mape))
 
+    def over(self, naive: "Errors") -> float:
+        """The ratio of RMSEs; NaN if the price never moved."""
+        return self.rmse / naive.rmse if naive.rmse else math.nan
+
 
 @dataclass(frozen=True, eq=False)
 class Standing:
@@ -87,8 +91,8 @@ class Scoreboard:
         )
         return tuple(self._standing(*row) for row in figures)
 
-    def ratio(self, errors: Errors) -> float:
-        return errors.rmse / self.naive.rmse if self.naive.rmse else math.nan
+    def ratio(self, forecast: Floats) -> float:
+        return Errors.of(self.actual, forecast).over(self.naive)
 
     def compare(self, forecast: Floats, rival: Floats) -> Test:
         """Diebold-Mariano on squared error: negative where `forecast` is the better."""
@@ -108,7 +112,7 @@ class Scoreboard:
         return Standing(
             result=result,
             errors=errors,
-            rmse_ratio=self.ratio(errors),
+            rmse_ratio=errors.over(self.naive),
             dm_p=test.p,
             holm_p=holm_p,
             beats_naive=bool(test.statistic < 0 and holm_p < SIGNIFICANCE),

@@ -31,12 +31,8 @@ class Audit:
 
     def look_ahead_share(self, system: System, protocol: str) -> float:
         """The part of the apparent gain over naive that is lost when the future is hidden."""
-        apparent, real = (1 - ratio_of(self.runs[p], system) for p in (protocol, CAUSAL))
+        apparent, real = (1 - self.runs[p].ratio(system) for p in (protocol, CAUSAL))
         return float(np.clip(1 - real / apparent, 0, 1)) if apparent > 0 else math.nan
-
-
-def ratio_of(run: Run, system: System) -> float:
-    return next((s.rmse_ratio for s in run.board.standings if s.result.system == system), math.nan)
 
 
 def audit(series: PriceSeries, systems: Sequence[System], settings: Settings, work: Work) -> Audit:

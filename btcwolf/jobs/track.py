@@ -42,7 +42,7 @@ class Record:
 
     @property
     def rmse_ratio(self) -> float:
-        return self.errors.rmse / self.naive.rmse if self.naive.rmse else math.nan
+        return self.errors.over(self.naive)
 
     def count(self, status: Status) -> int:
         return sum(entry.status == status for entry in self.entries)

@@ -1,5 +1,6 @@
 """A run: systems on one series under one set of settings, at any stage of completion."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -64,6 +65,12 @@ class Run:
         results = [self.results[system] for system in self.systems if system in self.results]
         close = self.series.bars.close[self.test - 1 :]
         return Scoreboard(close, results, self.tried or len(self.systems), self.fee)
+
+    def ratio(self, system: System) -> float:
+        """RMSE over naive's, NaN if unfinished, without the costly tests of a whole ranking."""
+        if system not in self.results:
+            return math.nan
+        return self.board.ratio(self.results[system].forecast)
 
     @property
     def front_runner(self) -> SystemResult:

@@ -9,7 +9,6 @@ from typing import Literal
 
 from btcwolf.engine.events import Failed, Finished
 from btcwolf.engine.results import SystemResult
-from btcwolf.engine.scores import Errors
 from btcwolf.engine.settings import CAUSAL, Settings
 from btcwolf.engine.systems import System
 from btcwolf.errors import InputError
@@ -71,9 +70,13 @@ def save(run: Run, outcome: Finished | Failed) -> None:
             query = "UPDATE members SET failure = ? WHERE (run, decomp, model) = (?, ?, ?)"
             db.execute(query, [outcome.message, run.id, *outcome.system])
             return
-        result, board = outcome.result, run.board
-        ratio = board.ratio(Errors.of(board.actual, result.forecast))
-        row = [*result.system, ratio, *codec.encode_result(result), run.id]
+        result = outcome.result
+        row = [
+            *result.system,
+            run.board.ratio(result.forecast),
+            *codec.encode_result(result),
+            run.id,
+        ]
         db.execute("REPLACE INTO results SELECT study, ?, ?, ?, ?, ? FROM runs WHERE id = ?", row)
 
 

@@ -7,7 +7,6 @@ from typing import Literal
 
 from btcwolf.engine.events import Compiling, Event, Finished, PackMoved, Progressed, Started
 from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.scores import Errors
 from btcwolf.engine.systems import System
 from btcwolf.store.run import Run
 
@@ -81,8 +80,3 @@ class Job:
             self.reused += event.reused
             self.compiling = False
         self.run = self.runs[-1] = run
-
-
-def ratio_so_far(run: Run, system: System) -> float:
-    """A finished system's RMSE over naive's, without the costly tests of a whole ranking."""
-    return run.board.ratio(Errors.of(run.board.actual, run.results[system].forecast))

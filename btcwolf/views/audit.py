@@ -5,11 +5,12 @@ from dataclasses import asdict
 from btcwolf.engine.leaks import ColumnReach, LeakReport
 from btcwolf.engine.settings import CAUSAL, PROTOCOLS
 from btcwolf.engine.systems import DECOMPOSITIONS
-from btcwolf.jobs.audit import Audit, ratio_of
+from btcwolf.jobs.audit import Audit
+from btcwolf.prices.wording import counted
 from btcwolf.store.run import Run
 from btcwolf.views import numbers
 from btcwolf.views.records import Record, protocol_fields, run_record
-from btcwolf.views.results import count, protocol_label
+from btcwolf.views.results import protocol_label
 from btcwolf.views.table import Column, Row, Table
 
 LEAKY = [protocol for protocol in PROTOCOLS if protocol != CAUSAL]
@@ -42,9 +43,9 @@ def audit_rows(audit: Audit) -> list[Record]:
                 {
                     **system._asdict(),
                     **protocol_fields(run),
-                    "rmse_ratio": ratio_of(run, system),
+                    "rmse_ratio": run.ratio(system),
                     "look_ahead_share": audit.look_ahead_share(system, protocol),
-                    "random_walk_ratio": ratio_of(audit.random_walk[protocol], system),
+                    "random_walk_ratio": audit.random_walk[protocol].ratio(system),
                     "features": len(columns),
                     "features_moved": sum(column.reach > 0 for column in columns),
                     "reach": _farthest(columns).reach,
@@ -101,8 +102,8 @@ def audit_verdict(audit: Audit) -> str:
     if not whole.results:
         return "No system has finished."
     system = whole.ranking[0].result.system
-    real, apparent = (numbers.ratio(ratio_of(run, system)) for run in (causal, whole))
-    if not ratio_of(whole, system) < min(1, ratio_of(causal, system)):
+    real, apparent = (numbers.ratio(run.ratio(system)) for run in (causal, whole))
+    if not whole.ratio(system) < min(1, causal.ratio(system)):
         return f"{system.label} gains nothing from the whole series: {apparent} against {real}."
     share = numbers.percent(audit.look_ahead_share(system, "whole"), 0)
     return (
@@ -128,7 +129,7 @@ def leak_table(report: LeakReport) -> Table:
 def leak_verdict(report: LeakReport) -> str:
     leaking = sum(column.reach > 0 for column in report.columns)
     if leaking:
-        return f"Look-ahead found in {leaking} of {count(len(report.columns), 'column')}."
+        return f"Look-ahead found in {leaking} of {counted(len(report.columns), 'column')}."
     if not report.deterministic:
         return "The function is not deterministic, so it cannot be cleared: seed its randomness."
     return "No look-ahead found: changing the future moved no past value."
@@ -137,7 +138,7 @@ def leak_verdict(report: LeakReport) -> str:
 def _ratios(title: str, runs: dict[str, Run]) -> Table:
     headers = [protocol_label(protocol).replace(" ", "\n") for protocol in runs]
     rows = [
-        Row([system.label, *(numbers.ratio(ratio_of(run, system)) for run in runs.values())])
+        Row([system.label, *(numbers.ratio(run.ratio(system)) for run in runs.values())])
         for system in runs[CAUSAL].systems
     ]
     return Table(title, [Column("System", left=True), *map(Column, headers)], rows)
@@ -150,7 +151,7 @@ def _farthest(columns: tuple[ColumnReach, ...]) -> ColumnReach:
 def _reach(column: ColumnReach) -> str:
     if column.at_least:
         return f"{column.reach:,}+ bars"
-    return count(column.reach, "bar") if column.reach else "nothing"
+    return counted(column.reach, "bar") if column.reach else "nothing"
 
 
 def _shift(column: ColumnReach) -> str:

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from btcwolf.errors import BtcwolfError
 from btcwolf.jobs.batch import Placing
+from btcwolf.prices.wording import counted
 from btcwolf.store.run import Run
 from btcwolf.store.runs import RunSummary
 from btcwolf.views import numbers
 from btcwolf.views.records import Record, run_record
-from btcwolf.views.results import LOOK_AHEAD, count, protocol_label
+from btcwolf.views.results import LOOK_AHEAD, protocol_label
 from btcwolf.views.table import Column, Row, Table
 
 
@@ -83,7 +84,7 @@ def placings_table(placings: Sequence[Placing], protocol: str) -> Table:
 
 
 def batch_verdict(runs: Sequence[Run]) -> str:
-    tried = count(sum(len(run.systems) for run in runs), "backtest")
+    tried = counted(sum(len(run.systems) for run in runs), "backtest")
     wins = sum(standing.beats_naive for run in runs for standing in run.ranking)
     how = (
         "by seeing the future" if runs[0].settings.look_ahead else "once that number is allowed for"

@@ -4,6 +4,7 @@ from btcwolf.engine.models.space import Params, Value
 from btcwolf.engine.scores import SIGNIFICANCE, Errors, Standing
 from btcwolf.engine.systems import MODELS
 from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.wording import counted
 from btcwolf.store.run import Run
 from btcwolf.views import numbers
 from btcwolf.views.look import Role
@@ -16,13 +17,9 @@ LOOK_AHEAD = {
 }
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def bars(series: PriceSeries, number: int) -> str:
     """366 days, or 366 bars where a bar has no one-word name."""
-    return count(number, "bar" if " " in series.unit else series.unit)
+    return counted(number, "bar" if " " in series.unit else series.unit)
 
 
 def percent(value: float, decimals: int = 2) -> str:
@@ -59,6 +56,8 @@ def verdict(run: Run) -> str:
         return "No system has finished."
     best, winners = run.ranking[0], [s for s in run.ranking if s.beats_naive]
     name, ratio = best.result.system.label, numbers.ratio(best.rmse_ratio)
+    if run.settings.look_ahead and not best.rmse_ratio < 1:
+        return f"Even with sight of the future, {name} errs {ratio} x as much as naive."
     if run.settings.look_ahead:
         return f"{name} reaches {ratio} x naive only by seeing the future: nobody can trade on it."
     alone = len(run.systems) == 1

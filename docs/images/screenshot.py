@@ -42,10 +42,10 @@ def photograph(svg: str, folder: Path) -> Image.Image:
     page.write_text(f'<meta charset="utf-8"><body style="{style}">{svg}', "utf-8")
     flags = [
         "--headless",
-        "--no-sandbox",
         "--hide-scrollbars",
         "--host-resolver-rules=MAP * ~NOTFOUND",
     ]
+    flags += ["--no-sandbox"] * (os.geteuid() == 0)  # as root it will not start otherwise
     flags += [f"--window-size={width},{height + 200}", f"--screenshot={shot}"]
     flags += ["--default-background-color=00000000", f"--user-data-dir={folder / 'profile'}"]
     subprocess.run(["chromium", *flags, page.as_uri()], check=True, capture_output=True)

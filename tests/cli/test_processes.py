@@ -135,7 +135,7 @@ def test_a_terminal_gets_progress_bars_and_the_pipe_only_data(study):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=env) as process:
         os.close(theirs)
         shown = b""
-        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+        with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
             while chunk := terminal.read(4096):
                 shown += chunk
         assert json.load(process.stdout)["systems"]

@@ -4,12 +4,12 @@ import math
 
 from rich.text import Text
 
+from btcwolf.prices.wording import counted
 from btcwolf.tui.job import Job
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.text import clickable, meter, solid
 from btcwolf.views import numbers
 from btcwolf.views.look import Look
-from btcwolf.views.results import count
 from btcwolf.views.table import plain
 
 TAGLINE = "grey wolves, signal modes and an honest yardstick "
@@ -76,7 +76,7 @@ def _outcome(job: Job, look: Look) -> Text:
     if job.error or ended < len(run.systems):
         how = "Failed" if job.error else "Stopped" if job.cancel.is_set() else "Unfinished"
         return plain(f"{how} at {ended} of {len(run.systems)}", look, "warning")
-    line = plain(f"Done: {count(len(run.results), 'system')}", look, "good")
+    line = plain(f"Done: {counted(len(run.results), 'system')}", look, "good")
     if job.reused:
         line += plain(f", {job.reused} reused", look, "muted")
     elif job.seconds is not None and job.kind == "run":

@@ -7,7 +7,6 @@ from btcwolf.engine.settings import CAUSAL, PROTOCOLS
 from btcwolf.engine.systems import System
 from btcwolf.jobs.audit import Audit
 from btcwolf.store.run import Run
-from btcwolf.tui.job import ratio_so_far
 from btcwolf.views import numbers
 from btcwolf.views.audit import LEAKY
 from btcwolf.views.look import Role
@@ -47,7 +46,7 @@ def _share(share: float) -> str:
 def _bar(run: Run, system: System, cells: int) -> str:
     if system not in run.results:
         return "failed" if system in run.failures else ""
-    ratio = ratio_so_far(run, system)
+    ratio = run.ratio(system)
     if math.isnan(ratio):
         return numbers.MISSING
     naive, length = round(cells / LONGEST_BAR), min(ratio / LONGEST_BAR, 1) * cells

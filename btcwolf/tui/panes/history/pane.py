@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
 from btcwolf.errors import BtcwolfError
+from btcwolf.prices.wording import counted
 from btcwolf.store import runs
 from btcwolf.store.run import Run
 from btcwolf.tui.dialogs.base import Confirm
@@ -23,9 +24,6 @@ from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views.listings import saved_runs_table
 from btcwolf.views.look import Look, Role
-from btcwolf.views.results import (
-    count,
-)
 
 POLL_SECONDS = 1.0
 STATUS_ROLES: dict[str, Role] = {
@@ -72,7 +70,7 @@ class HistoryPane(Pane, can_focus=False):
         self._empty.display = not self.summaries
         self._sheet.display = self._preview.display = bool(self.summaries)
         marked = "* look-ahead" * bool(self._sheet.table.notes)
-        entitle(self._sheet, count(len(self.summaries), "saved run"), marked)
+        entitle(self._sheet, counted(len(self.summaries), "saved run"), marked)
         self._sheet.styles.max_height = max(len(self.summaries) + 3, self.app.size.height // 3)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -104,7 +102,7 @@ class HistoryPane(Pane, can_focus=False):
                 self.session.spawn("delete", partial(self._delete, summary.id))
 
         if summary := self.summary:
-            what = f"{count(summary.systems, 'system')} on {summary.name}"
+            what = f"{counted(summary.systems, 'system')} on {summary.name}"
             question = f"Delete run {summary.id}, of {what}? This cannot be undone."
             self.app.push_screen(Confirm("Delete a run", question), answered)
 

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from btcwolf.errors import BtcwolfError
+from btcwolf.prices.wording import counted
 from btcwolf.store import runs
 from btcwolf.store.run import Run
 from btcwolf.tui.session import Session
@@ -17,7 +18,6 @@ from btcwolf.tui.widgets.text import pairs
 from btcwolf.views import plots
 from btcwolf.views.look import Look, Role
 from btcwolf.views.results import (
-    count,
     describe_source,
     describe_test,
     protocol_label,
@@ -71,7 +71,7 @@ class Preview(Horizontal):
             ("Prices", describe_source(run.series)),
             ("Test", describe_test(run).removeprefix("Test: ")),
             ("Study", study),
-            ("Search", f"{s.search}, {s.wolves} wolves, {count(s.iterations, 'move')}"),
+            ("Search", f"{s.search}, {s.wolves} wolves, {counted(s.iterations, 'move')}"),
         ]
         role: Role = "warning" if s.look_ahead else "ink"
         return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))

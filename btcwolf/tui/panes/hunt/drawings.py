@@ -4,7 +4,6 @@ import numpy as np
 
 from btcwolf.engine.models.space import params_at
 from btcwolf.engine.systems import System
-from btcwolf.tui.job import ratio_so_far
 from btcwolf.tui.panes.hunt.playback import Playback
 from btcwolf.views import numbers, plots
 from btcwolf.views.charts.convergence import convergence_chart
@@ -62,7 +61,7 @@ def _queued(playback: Playback, system: System, live: bool) -> Row:
     ratios = ["", ""]
     role: Role | None
     if result := run.results.get(system):
-        test = ratio_so_far(run, system)
+        test = run.ratio(system)
         ratios = [numbers.ratio(result.validation_ratio), numbers.ratio(test)]
         done, word, role = 1.0, "done", "warning" if run.settings.look_ahead else None
     elif system in run.failures:

@@ -25,8 +25,8 @@ from btcwolf.views.look import Look, Role
 PROMISE = "Here a pack of grey wolves closes in on each model's best hyperparameters."
 COMPILING = "The numerical kernels are being compiled. This takes a few seconds, once."
 READING = (
-    "Each wolf is one trial of the model's hyperparameters, scored on the bars before the test. "
-    "The pack closes in on its three best. An error of 1 is no better than guessing no change."
+    "Each wolf tries some hyperparameters on bars before the test. The pack follows its three "
+    "best. An error of 1 ties with guessing no change."
 )
 DONE_COLOURS: dict[int, Role] = {1: "good", 2: "muted"}  # by column
 

@@ -15,6 +15,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from btcwolf.errors import InputError
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import LIVE_TICKER
+from btcwolf.prices.wording import counted
 from btcwolf.store.run import Run
 from btcwolf.tui.choices import KINDS, command_of, members
 from btcwolf.tui.dialogs.picker import Picker
@@ -26,7 +27,7 @@ from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.text import pairs, pressing, solid
 from btcwolf.views import numbers, plots
 from btcwolf.views.look import Look
-from btcwolf.views.results import LOOK_AHEAD, bars, count
+from btcwolf.views.results import LOOK_AHEAD, bars
 from btcwolf.views.table import plain
 
 STEPS = [
@@ -176,7 +177,7 @@ class SetupPane(Pane, can_focus=False):
         systems = math.prod(len(members(choices[name], name)) for name in MANY)
         leaky = choices["protocol"] in LOOK_AHEAD
         style = solid(look, "muted" if self.mistakes else "warning" if leaky else "price")
-        label = f"Press r to run {'with LOOK-AHEAD' if leaky else count(systems, 'system')}"
+        label = f"Press r to run {'with LOOK-AHEAD' if leaky else counted(systems, 'system')}"
         lines = [""] * max(height, 1)
         lines[(height - 1) // 2] = f"▶ {label} ◀" if self._start.has_focus else label
         return Text.assemble(("\n".join(n.center(width) for n in lines), style + pressing("r")))
