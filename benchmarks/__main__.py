@@ -18,6 +18,7 @@ SECTIONS = {
     "accuracy": accuracy.main,
     "intervals": intervals.main,
     "tui": tui.main,
+    "panes": tui.every_pane,
     "store": resilience.main,
 }
 

@@ -11,16 +11,17 @@ from benchmarks.measure import (
     BTCWOLF,
     EVERYTHING,
     PAPER_DATES,
+    SERIES,
     Inputs,
     header,
     process,
     row,
+    row_counts,
     seconds,
 )
 from btcwolf.engine.systems import choose_systems
 from btcwolf.paths import data_dir
 
-SIZES = ("eth-usd", "sp500-gspc", "btc-usd-hourly")
 FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"
 
 
@@ -63,8 +64,8 @@ def scaling(inputs: Inputs) -> None:
 def every_command(inputs: Inputs) -> None:
     code, report = data_dir() / "my.py", data_dir() / "report.html"
     code.write_text(FEATURES)
-    sources = [inputs.paper_flags, *(("--data", inputs.file(name)) for name in SIZES)]
-    header("Command", "1,827 rows", *_sizes(inputs))
+    sources = [inputs.paper_flags, *(("--data", inputs.file(name)) for name in SERIES)]
+    header("Command", "1,827 rows", *row_counts(inputs))
     for words in (
         ("data",),
         ("decompose",),
@@ -85,9 +86,9 @@ def every_command(inputs: Inputs) -> None:
 
 
 def every_function(inputs: Inputs) -> None:
-    files = [inputs.file(name) for name in SIZES]
+    files = [inputs.file(name) for name in SERIES]
     closes = [btcwolf.load_prices(file)["Close"] for file in files]
-    header("Call", *_sizes(inputs))
+    header("Call", *row_counts(inputs))
     row("`load_prices`", *(f"{seconds(partial(btcwolf.load_prices, f)):.3f} s" for f in files))
     for name, call in {
         "run": btcwolf.run,
@@ -97,7 +98,3 @@ def every_function(inputs: Inputs) -> None:
         "CausalModes": btcwolf.CausalModes().fit_transform,
     }.items():
         row(f"`{name}`", *(f"{seconds(partial(call, close)):.3f} s" for close in closes))
-
-
-def _sizes(inputs: Inputs) -> list[str]:
-    return [f"{len(inputs.series(name).bars):,} rows" for name in SIZES]

@@ -16,6 +16,7 @@ from btcwolf.prices.source import Source
 
 BTCWOLF = (str(Path(sys.executable).with_name("btcwolf")),)
 EVERYTHING = ("--decomp", "all", "--model", "all")
+SERIES = ("eth-usd", "sp500-gspc", "btc-usd-hourly")
 PAPER_START, PAPER_END = "2018-03-27", "2023-03-27"
 PAPER_DATES = ("--start", PAPER_START, "--end", PAPER_END)
 
@@ -44,6 +45,10 @@ class Inputs:
     @property
     def paper_flags(self) -> tuple[str, ...]:
         return ("--data", self.file("btc-usd-yahoo"), *PAPER_DATES)
+
+
+def row_counts(inputs: Inputs) -> list[str]:
+    return [f"{len(inputs.series(name).bars):,} rows" for name in SERIES]
 
 
 class Cost(NamedTuple):

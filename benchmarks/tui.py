@@ -11,7 +11,7 @@ from collections import defaultdict
 from itertools import cycle
 from statistics import median
 
-from benchmarks.measure import Inputs, header, row
+from benchmarks.measure import SERIES, Inputs, header, row, row_counts
 from benchmarks.terminal import Terminal
 
 SIZES = ((80, 24), (200, 60))
@@ -29,6 +29,16 @@ KEYS = (
     ("6", "Start the audit"),
     ("7", "aved run"),
     ("2", "Leaders"),
+)
+TOUR = (
+    ("Modes", "3", "mode 5"),
+    ("Hunt, until the run is done", "r", "Done:"),
+    ("Results", "4", "Forecast against actual"),
+    ("Results, one system", "\r", "Cumulative"),
+    ("Back to its hunt", "h", "Leaders"),
+    ("Forecast", "5f", "Really covered"),
+    ("Audit", "6a", "without the future"),
+    ("History", "7", "saved runs"),
 )
 HEADLESS = """
 import gc, os, time
@@ -104,6 +114,22 @@ def interrupt_runs(size: tuple[int, int], samples: Samples) -> None:
                     app.disconnect()
                 app.process.send_signal(signal.Signals[ending])
             samples[f"{ending}, until no process is left (s)"].append(app.wait_for_exit())
+
+
+def every_pane(inputs: Inputs) -> None:
+    """One system, at the larger size, on series of several lengths."""
+    columns = []
+    for name in SERIES:
+        options = ["--data", inputs.file(name), "--decomp", "vmd", "--model", "rgp", "--fresh"]
+        with Terminal(options, SIZES[-1]) as app:
+            columns.append([app.wait_for("Close")])
+            for _, keys, answer in TOUR:
+                app.listen(0.7)
+                app.press(keys)
+                columns[-1].append(app.wait_for(answer))
+    header("Pane", *row_counts(inputs))
+    for step, *times in zip(["Set-up, from launch", *(s for s, *_ in TOUR)], *columns, strict=True):
+        row(step, *(f"{seconds:.2f} s" for seconds in times))
 
 
 def main(_: Inputs) -> None:

@@ -1,4 +1,8 @@
-"""Gaussian process regression: k* (K + noise I)^-1 y, with k = exp(-d^2 / 2 length^2)."""
+"""Gaussian process regression: k* (K + noise I)^-1 y, with k = exp(-d^2 / 2 length^2).
+
+Noisy targets need only a few steps of conjugate gradients, and very long lengths only a low rank.
+The rest take a Cholesky factorisation.
+"""
 
 from ctypes import CFUNCTYPE, byref, c_int, c_void_p
 
@@ -7,7 +11,7 @@ from numba.extending import get_cython_function_address
 
 from btcwolf.engine.arrays import Flags, Floats
 from btcwolf.engine.compiled import kernel
-from btcwolf.engine.models import Predictor
+from btcwolf.engine.models import Predictor, low_rank
 from btcwolf.engine.models.rbf import rbf, squared_distances
 from btcwolf.engine.models.space import Params
 
@@ -27,11 +31,11 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
 
     def predict(params: Params) -> Floats:
         gamma, noise = 0.5 / float(params["length"]) ** 2, float(params["noise"])
-        packed = rbf(within, gamma)
-        # Noisy targets need few steps; past this many, a factorisation is the cheaper way.
-        steps = len(y) // 8 if noise >= MIN_ITERATIVE_NOISE else 0
-        work = np.zeros((4, len(y)))
-        solved = _conjugate_gradients(packed, noise, y, steps, work)
+        noisy, effort = noise >= MIN_ITERATIVE_NOISE, len(y) // 8  # beyond it, Cholesky is cheaper
+        if not noisy and (found := low_rank.predict(x, y, query, gamma, noise, effort)) is not None:
+            return found
+        packed, work = rbf(within, gamma), np.zeros((4, len(y)))
+        solved = noisy and _conjugate_gradients(packed, noise, y, effort, work)
         weights = work[0] if solved else _solve_directly(packed, lower, noise, y)
         return np.asarray(rbf(across, gamma) @ weights)
 

@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from btcwolf.engine.models import SPACES, preparer, space_of
+from btcwolf.engine.models import SPACES, low_rank, preparer, space_of
 from btcwolf.engine.models.space import params_at
 from btcwolf.engine.systems import MODELS
 
@@ -36,9 +36,20 @@ def test_rgp_equals_scikit_learn_by_either_solver(seed, place):
     np.testing.assert_allclose(predicted, theirs.fit(x, y).predict(query), atol=1e-6)
 
 
+@pytest.mark.parametrize(("length", "is_low_rank"), [(3, False), (300, True), (1e4, True)])
+@pytest.mark.parametrize("noise", [1e-4, 1e-8])
+def test_nearly_noise_free_rgp_equals_scikit_learn_at_any_rank(length, is_low_rank, noise):
+    x, _, query = problem(0, rows=600)
+    y = x.sum(axis=1) + 0.01 * x[:, 0] ** 2
+    theirs = GaussianProcessRegressor(kernels.RBF(length), alpha=noise, optimizer=None).fit(x, y)
+    predicted = preparer("rgp")(x, y, query, 0)({"length": length, "noise": noise})
+    np.testing.assert_allclose(predicted, theirs.predict(query), atol=1e-4)
+    assert (low_rank.predict(x, y, query, 0.5 / length**2, noise, 75) is not None) == is_low_rank
+
+
 def test_rgp_gives_nan_where_the_matrix_has_no_factor():
     x, y, query = problem(0)
-    assert np.isnan(preparer("rgp")(x, y, query, 0)({"length": 1e9, "noise": 1e-30})).all()
+    assert np.isnan(preparer("rgp")(x, y, query, 0)({"length": 300, "noise": 1e-30})).all()
 
 
 @given(seeds, places)
