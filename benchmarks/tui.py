@@ -43,7 +43,7 @@ TOUR = (
 HEADLESS = """
 import gc, os, time
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-gc.set_threshold(100_000)
+gc.set_threshold(10_000, 100)
 import scipy.fft  # the app has loaded this by the time a key can be pressed
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.systems import choose_systems

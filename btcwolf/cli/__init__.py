@@ -14,7 +14,7 @@ interrupted = Flag()
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine brings its own threads
-    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    gc.set_threshold(10_000, 100)  # importing makes many objects and no garbage
     signal.signal(signal.SIGINT, _interrupt)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a file's name may be beyond the locale
