@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import numpy as np
@@ -24,13 +23,13 @@ def import_function(target: str) -> Build:
     path = Path(file).expanduser().resolve()
     if not path.is_file():
         raise InputError(f"There is no file {file}.")
-    loader = SourceFileLoader("audited_features", str(path))
-    spec = spec_from_loader(loader.name, loader)
-    assert spec is not None
-    module = sys.modules[loader.name] = module_from_spec(spec)
+    spec = spec_from_file_location("audited_features", path)
+    if spec is None or spec.loader is None:
+        raise InputError(f"{file} is not a Python file: its name must end in .py.")
+    module = sys.modules[spec.name] = module_from_spec(spec)
     sys.path.insert(0, str(path.parent))
     try:
-        loader.exec_module(module)
+        spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise InputError(f"{file} failed to load. {type(error).__name__}: {error}") from error
     build: Build | None = getattr(module, name, None)

@@ -54,17 +54,17 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
         raise InputError(f"{rows.name} has no finished bar in these dates yet.", "start")
     left_out = [
         (rows.undated, "row", " without a date"),
-        ((inside & ~np.isfinite(bars.close)).sum(), "row", " without a close"),
-        ((inside & (bars.close == 0)).sum(), "row", " with a close of zero"),
-        ((inside & repeated).sum(), "row", " with a repeated date, keeping the latest"),
-        ((inside & unfinished).sum(), "unfinished bar", ""),
+        (int((inside & ~np.isfinite(bars.close)).sum()), "row", " without a close"),
+        (int((inside & (bars.close == 0)).sum()), "row", " with a close of zero"),
+        (int((inside & repeated).sum()), "row", " with a repeated date, keeping the latest"),
+        (int((inside & unfinished).sum()), "unfinished bar", ""),
     ]
     notes = [f"Left out {counted(count, noun)}{why}." for count, noun, why in left_out if count]
     return PriceSeries(
         rows.name,
         _with_sound_ranges(kept),
         rows.column,
-        int(sum(count for count, *_ in left_out)),
+        sum(count for count, *_ in left_out),
         (*rows.notes, *notes, *_remarks(kept, rows.now)),
     )
 

@@ -19,4 +19,5 @@ def _smooths(samples: int, levels: int) -> Floats:
     G = (1 - s)^4 (1 + 4s + 10s^2 + 20s^3), s = sin^2(w / 2), is sym4's squared scaling gain.
     """
     s = np.sin(np.outer(2.0 ** np.arange(levels), angles(samples)) / 2) ** 2
-    return np.cumprod((1 - s) ** 4 * (1 + s * (4 + s * (10 + 20 * s))), axis=0)[::-1]
+    gains: Floats = (1 - s) ** 4 * (1 + s * (4 + s * (10 + 20 * s)))
+    return np.cumprod(gains, axis=0)[::-1]
