@@ -20,4 +20,4 @@ def _smooths(samples: int, levels: int) -> Floats:
     """
     s = np.sin(np.outer(2.0 ** np.arange(levels), angles(samples)) / 2) ** 2
     gains: Floats = (1 - s) ** 4 * (1 + s * (4 + s * (10 + 20 * s)))
-    return np.cumprod(gains, axis=0)[::-1]
+    return np.asarray(np.cumprod(gains, axis=0)[::-1], np.float64)
