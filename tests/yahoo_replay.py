@@ -36,7 +36,7 @@ TOKYO = ("EQUITY", "Asia/Tokyo", "09:00", "15:30")
 
 def ending_yesterday(bars):
     """Daily bars moved in time, so that they are current for a coin."""
-    yesterday = clock.now().astype("datetime64[D]") - 1
+    yesterday = clock.now().astype("datetime64[D]") - np.timedelta64(1, "D")
     return replace(bars, times=bars.times + (yesterday - bars.times[-1]))
 
 

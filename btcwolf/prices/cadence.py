@@ -6,6 +6,7 @@ from btcwolf.engine.arrays import Flags, Ints, Times
 
 MINUTE, HOUR, DAY, WEEK = 60, 3_600, 86_400, 604_800
 _MONTH = 30.44 * DAY
+_A_DAY, _A_MONTH = np.timedelta64(1, "D"), np.timedelta64(1, "M")
 _RECENT = 1_000
 _HOLIDAY_YEARS = 10
 _MONDAY_TO_FRIDAY = np.arange(7) < 5
@@ -49,11 +50,11 @@ def next_time(times: Times) -> np.datetime64:
         day = _next_month(days, months)
     elif step % WEEK == 0:
         # The usual weekday nearest to a step ahead: a holiday may have moved the last bar.
-        day = days[-1] + step // DAY
+        day = days[-1] + step // DAY * _A_DAY
         usual = np.bincount(weekday(days[-26:])).argmax()
-        day += (usual - weekday(day) + 3) % 7 - 3
+        day += ((usual - weekday(day) + 3) % 7 - 3) * _A_DAY
     else:
-        day = _first_open_day(days, days[-1] + max(step // DAY, 1), daily=step == DAY)
+        day = _first_open_day(days, days[-1] + max(step // DAY, 1) * _A_DAY, daily=step == DAY)
     return np.datetime64(day.astype("datetime64[s]"))
 
 
@@ -83,32 +84,34 @@ def _months(step: int) -> int:
 
 def _at_month_ends(times: Times) -> bool:
     days = times[-24:].astype("datetime64[D]")
-    return bool(np.mean((days + 4).astype("datetime64[M]") > days.astype("datetime64[M]")) > 0.8)
+    return bool(
+        np.mean((days + 4 * _A_DAY).astype("datetime64[M]") > days.astype("datetime64[M]")) > 0.8
+    )
 
 
 def _next_month(days: Times, months: int) -> np.datetime64:
     recent = days[-24:]
-    month = days[-1].astype("datetime64[M]") + months
-    month_end = (month + 1).astype("datetime64[D]") - 1
+    month = days[-1].astype("datetime64[M]") + months * _A_MONTH
+    month_end = (month + _A_MONTH).astype("datetime64[D]") - _A_DAY
     weekmask = _MONDAY_TO_FRIDAY | bool((weekday(recent) >= 5).any())
     if _at_month_ends(days):
         return np.datetime64(np.busday_offset(month_end, 0, "backward", weekmask))
     usual = np.bincount((recent - recent.astype("datetime64[M]")).astype(np.int64)).argmax()
-    day = min(month.astype("datetime64[D]") + usual, month_end)
+    day = min(month.astype("datetime64[D]") + usual * _A_DAY, month_end)
     return np.datetime64(np.busday_offset(day, 0, "forward", weekmask))
 
 
 def _first_open_day(days: Times, day: np.datetime64, *, daily: bool) -> np.datetime64:
     weekdays = trading_weekdays(days)
     while not weekdays[weekday(np.asarray(day))] or (daily and _is_holiday(days, day, weekdays)):
-        day += 1
+        day += _A_DAY
     return day
 
 
 def _is_holiday(days: Times, day: np.datetime64, weekdays: Flags) -> bool:
     """Whether the series skipped this date in all past years, and at least two, that it could."""
     month = day.astype("datetime64[M]")
-    earlier = (month - 12 * np.arange(1, _HOLIDAY_YEARS + 1)) + (day - month)
+    earlier = (month - 12 * _A_MONTH * np.arange(1, _HOLIDAY_YEARS + 1)) + (day - month)
     earlier = earlier[(earlier > days[0]) & (earlier < days[-1]) & weekdays[weekday(earlier)]]
     return len(earlier) >= 2 and not np.isin(earlier, days).any()
 

@@ -47,7 +47,7 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
     if not (inside & priced).any():
         raise _nothing_in_range(rows.name, bars.times[priced], span)
     repeated = np.zeros(len(bars), dtype=bool)
-    repeated[np.flatnonzero(priced)[:-1]] = np.diff(bars.times[priced]) == np.timedelta64(0)
+    repeated[np.flatnonzero(priced)[:-1]] = np.diff(bars.times[priced]) == np.timedelta64(0, "s")
     unfinished = priced & ~repeated & _unfinished(bars.times, priced, rows.now)
     kept = bars[inside & priced & ~repeated & ~unfinished]
     if not len(kept):
@@ -79,7 +79,7 @@ def _oldest_first(bars: Bars) -> Bars:
 
 
 def _refuse_clashes(name: str, bars: Bars) -> None:
-    clashes = (np.diff(bars.times) == np.timedelta64(0)) & (np.diff(bars.close) != 0)
+    clashes = (np.diff(bars.times) == np.timedelta64(0, "s")) & (np.diff(bars.close) != 0)
     if clashes.sum() > max(_FEW_CLASHES, len(bars) / 5):
         first = bars.times[np.argmax(clashes)].astype("datetime64[D]")
         raise InputError(

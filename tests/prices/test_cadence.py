@@ -36,7 +36,9 @@ def next_after(times):
 @pytest.mark.parametrize("freq", UNITS)
 @given(start=st.integers(0, 3000), rows=st.integers(50, 200))
 def test_regular_calendars(freq, start, rows):
-    times = pd.date_range(np.datetime64("1990-01-01") + start, periods=rows, freq=freq)
+    times = pd.date_range(
+        np.datetime64("1990-01-01") + np.timedelta64(start, "D"), periods=rows, freq=freq
+    )
     assert next_after(times[:-1]) == times[-1]
     assert cadence.unit(times.to_numpy("datetime64[s]")) == UNITS[freq]
 

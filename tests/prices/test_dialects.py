@@ -95,5 +95,5 @@ PIECES = [*',;\t\n\n"-:. ', "Date", "Close", "High", "2024-01-", "13", "5", "1e9
 def test_a_jumble_gives_sound_bars_or_a_refusal(read, start, pieces):
     with suppress(InputError):
         bars = read(start + "".join(pieces)).bars
-        assert (np.diff(bars.times) > np.timedelta64(0)).all()
+        assert (np.diff(bars.times) > np.timedelta64(0, "s")).all()
         assert np.isfinite(bars.close).all() and bars.close.all()

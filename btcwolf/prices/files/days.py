@@ -57,7 +57,7 @@ def _all_readings(texts: list[str]) -> list[Times]:
     months = found[0][short]
     if not (len(months) > 2 and _in_order(months) and np.median(_gaps(months)) < 360):
         for days in found:
-            days[short] = np.datetime64("NaT")
+            days[short] = np.datetime64("NaT", "D")
     return found
 
 

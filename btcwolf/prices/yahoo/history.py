@@ -79,9 +79,9 @@ class History:
 
     def _too_long_for_holidays(self, due: np.datetime64) -> bool:
         """Two weekdays off are always allowed; more, if this exchange has taken as many before."""
-        days = np.append(self.finished.times[-_FIVE_YEARS:].astype("datetime64[D]"), due + 1)
+        days = np.append(self.finished.times[-_FIVE_YEARS:].astype("datetime64[D]"), due + _DAY)
         weekdays = trading_weekdays(self.finished.times)
-        closures = np.busday_count(days[:-1] + 1, days[1:], weekdays)
+        closures = np.busday_count(days[:-1] + _DAY, days[1:], weekdays)
         return bool(closures[-1] > closures[:-1].max(initial=2))
 
     def _trading_day(self, day: np.datetime64) -> np.datetime64:

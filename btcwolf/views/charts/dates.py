@@ -56,7 +56,9 @@ def _boundaries(first: float, last: float, columns: int, spacing: float) -> tupl
             step = length * multiple
             # One label alone gives no scale, so a somewhat tighter step is kept in reserve.
             if 1.5 * step * columns >= room * (last - first) and step >= 0.9 * spacing:
-                every = np.arange(np.datetime64(start, unit), np.datetime64(end, unit) + 1)
+                every = np.arange(
+                    np.datetime64(start, unit), np.datetime64(end, unit) + np.timedelta64(1, unit)
+                )
                 ticks = every[(every >= start) & _is_round(every, unit, multiple)]
                 if len(ticks) and step * columns >= room * (last - first):
                     return reserve if reserve and len(ticks) == 1 else (ticks, unit)
@@ -69,7 +71,10 @@ def _is_round(times: Times, unit: Unit, multiple: int) -> Flags:
         counts = times.astype(np.int64) + (1970 if unit == "Y" else 0)
         return np.asarray(counts % multiple == 0, dtype=np.bool_)
     months = times.astype("datetime64[M]")
-    gone, left = (times - months).astype(np.int64), (months + 1 - times).astype(np.int64)
+    gone, left = (
+        (times - months).astype(np.int64),
+        (months + np.timedelta64(1, "M") - times).astype(np.int64),
+    )
     roomy = left >= multiple  # so that none crowds the next 1st
     return np.asarray(roomy & (gone % multiple == 0), dtype=np.bool_)
 

@@ -44,7 +44,9 @@ def test_labels_are_short():
 
 
 def dates(first, last, step, columns):
-    times = np.arange(np.datetime64(first), np.datetime64(last) + 1, np.timedelta64(1, step))
+    times = np.arange(
+        np.datetime64(first), np.datetime64(last) + np.timedelta64(1, step), np.timedelta64(1, step)
+    )
     return date_axis(seconds(times), columns)
 
 
