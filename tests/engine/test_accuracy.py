@@ -76,3 +76,15 @@ def test_the_reference_backend_runs_the_same_study():
         for backend in ("fast", "reference")
     )
     assert ratios(reference) == pytest.approx(ratios(fast), abs=0.03)
+
+
+def test_a_freak_day_does_not_make_forecasts_wild():
+    close = cycles(400).close
+    close[330:] *= 4.5
+    run = completed(daily(close), "all", "all", save=False)
+    usual = np.diff(np.log(close[:330])).std()
+    before_refit = slice(30)
+    for result in run.results.values():
+        assert (
+            np.abs(np.log(result.forecast / run.board.previous))[before_refit].max() < 3.2 * usual
+        )
