@@ -8,7 +8,6 @@ from btcwolf.cli.output import Page, emit, say, warn_unsaved
 from btcwolf.store.run import Run
 from btcwolf.views import plots, records, results
 from btcwolf.views.charts.convergence import convergence_chart
-from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.table import GAP
 
 
@@ -58,4 +57,4 @@ def _draw(page: Page, run: Run) -> None:
     page.chart(convergence_chart(*plots.convergence(result.hunt), page.look, title=title))
     if len(run.systems) > 1:
         title = f"RMSE over naive, {results.protocol_label(run.settings.protocol)}"
-        page.chart(heat_map(*plots.ratio_grid(run), page.look, title=title))
+        page.chart(plots.ratio_map(run, page.look, title=title))

@@ -10,7 +10,7 @@ from btcwolf.store.run import Run
 from btcwolf.store.runs import RunSummary
 from btcwolf.views import numbers
 from btcwolf.views.records import Record, run_record
-from btcwolf.views.results import LOOK_AHEAD, protocol_label
+from btcwolf.views.results import protocol_label
 from btcwolf.views.table import Column, Row, Table
 
 
@@ -29,16 +29,16 @@ def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
                 f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M}",
                 run.name,
                 run.last[:10],
-                run.protocol + "*" * (run.protocol in LOOK_AHEAD),
+                run.protocol + "*" * run.look_ahead,
                 f"{run.finished}/{run.systems}",
                 numbers.ratio(run.best_ratio),
                 run.status,
             ],
-            "warning" if run.protocol in LOOK_AHEAD else None,
+            "warning" if run.look_ahead else None,
         )
         for run in summaries
     ]
-    marked = any(run.protocol in LOOK_AHEAD for run in summaries)
+    marked = any(run.look_ahead for run in summaries)
     return Table("", columns, rows, ["* look-ahead"] * marked)
 
 

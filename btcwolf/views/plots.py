@@ -24,11 +24,11 @@ if TYPE_CHECKING:  # it needs SciPy, and a price chart does not
     from btcwolf.engine.modes import Modes
 
 
-def price_chart(series: PriceSeries, look: Look, title: str = "", test: int | None = None) -> Chart:
+def price_chart(series: PriceSeries, look: Look, test: int | None = None) -> Chart:
     """`test` is the index of the first test bar, from which the chart is shaded."""
     lines = [Line(series.column, series.bars.close)]
     stretch = None if test is None else Stretch("test", test)
-    return time_chart(series.bars.times, lines, look, title=title, stretch=stretch)
+    return time_chart(series.bars.times, lines, look, stretch=stretch)
 
 
 def forecast_chart(run: Run, result: SystemResult, look: Look, title: str = "") -> Chart:
@@ -62,19 +62,19 @@ def ratio_grid(run: Run) -> tuple[list[str], list[str], Floats]:
     """Decompositions, models and their RMSE ratios: NaN if pending, infinite if failed."""
     decomps = list(dict.fromkeys(system.decomp for system in run.systems))
     models = list(dict.fromkeys(system.model for system in run.systems))
-    known = {s.result.system: s.rmse_ratio for s in run.board.standings}
+    known = {system: run.ratio(system) for system in run.results}
     known |= dict.fromkeys(run.failures, math.inf)
     grid = np.array([[known.get(System(d, m), math.nan) for m in models] for d in decomps])
     return [DECOMPOSITIONS.get(d, d) for d in decomps], [MODELS[m] for m in models], grid
 
 
-def ratio_map(run: Run, look: Look, selected: System | None = None) -> Chart:
+def ratio_map(run: Run, look: Look, selected: System | None = None, title: str = "") -> Chart:
     decomps, models, ratios = ratio_grid(run)
-    if selected is None:
-        return heat_map(decomps, models, ratios, look)
-    row = decomps.index(DECOMPOSITIONS.get(selected.decomp, selected.decomp))
-    cell = row, models.index(MODELS[selected.model])
-    return heat_map(decomps, models, ratios, look, selected=cell)
+    cell = None
+    if selected:
+        row = decomps.index(DECOMPOSITIONS.get(selected.decomp, selected.decomp))
+        cell = row, models.index(MODELS[selected.model])
+    return heat_map(decomps, models, ratios, look, title=title, selected=cell)
 
 
 def stacked_modes(

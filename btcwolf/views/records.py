@@ -14,13 +14,15 @@ from btcwolf.store.run import Run
 Record = dict[str, object]
 
 PREDICTION_FIELDS = ("date", "decomp", "model", "protocol", "actual", "forecast", "lo90", "hi90")
+_COMPARISONS = (
+    *("rmse_ratio", "dm_p", "holm_p", "beats_naive", "mcs_p", "direction", "direction_p"),
+    *("strategy_return", "coverage90", "interval_score"),
+)
 SYSTEM_FIELDS = (
     *("name", "protocol", "look_ahead", "seed", "decomp", "model", "rmse", "mae", "mape"),
-    *("rmse_ratio", "dm_p", "holm_p", "beats_naive", "mcs_p", "direction", "direction_p"),
-    *("strategy_return", "coverage90", "interval_score", "validation_ratio", "params", "seconds"),
-    "error",
+    *_COMPARISONS,
+    *("validation_ratio", "params", "seconds", "error"),
 )
-_COMPARISONS = SYSTEM_FIELDS[SYSTEM_FIELDS.index("rmse_ratio") : SYSTEM_FIELDS.index("params") - 1]
 
 
 def to_json(record: object) -> str:
@@ -49,7 +51,7 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
         "fee": run.fee,
         "buy_and_hold": board.buy_and_hold,
         "systems": [_system_record(standing) for standing in board.standings],
-        "failed": [system._asdict() | {"error": why} for system, why in run.failures.items()],
+        "failed": _failures(run),
     }
     if pairs:
         record["pairs"] = [
@@ -69,9 +71,8 @@ def system_rows(run: Run) -> list[Record]:
     board = run.board
     naive: Record = {"model": "naive", **asdict(board.naive), "rmse_ratio": 1.0}
     naive |= {"mcs_p": board.naive_mcs_p, "look_ahead": False}
-    failed = [system._asdict() | {"error": why} for system, why in run.failures.items()]
     shared = {"name": run.series.name, **protocol_fields(run), "seed": run.settings.seed}
-    return [shared | row for row in (naive, *map(_system_record, board.standings), *failed)]
+    return [shared | row for row in (naive, *map(_system_record, board.standings), *_failures(run))]
 
 
 def runs_csv(runs: Iterable[Run]) -> str:
@@ -101,6 +102,10 @@ def _system_record(standing: Standing) -> Record:
         "validation_ratio": result.validation_ratio,
         "seconds": round(result.seconds, 3),
     }
+
+
+def _failures(run: Run) -> list[Record]:
+    return [system._asdict() | {"error": why} for system, why in run.failures.items()]
 
 
 def _finite(value: object) -> object:

@@ -86,7 +86,7 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
         tests = [numbers.ratio(s.rmse_ratio), numbers.p_value(s.dm_p)]
         band = [percent(s.coverage90, 0), numbers.error(s.interval_score)]
         cells = [*_errors(s.errors), *tests, *band, describe_params(s.result.params, named=roomy)]
-        rows.append(Row([s.result.system.label, *cells], _role(run, s)))
+        rows.append(Row([s.result.system.label, *cells], standing_role(run, s)))
     rows += [Row([system.label, "failed", *[""] * 7], "bad") for system in run.failures]
     key = {MODELS[r.system.model]: ", ".join(r.params) for r in run.board.results}
     notes = [] if roomy else [" ".join(f"{model}: {names}." for model, names in key.items())]
@@ -103,7 +103,7 @@ def comparison_table(run: Run) -> Table:
         cells = [numbers.p_value(s.holm_p), numbers.p_value(s.mcs_p), percent(s.direction, 1)]
         cells += [numbers.p_value(s.direction_p), percent(s.strategy_return, 1)]
         cells += [percent(s.coverage90, 1), numbers.error(s.interval_score)]
-        rows.append(Row([s.result.system.label, *cells], _role(run, s)))
+        rows.append(Row([s.result.system.label, *cells], standing_role(run, s)))
     notes = [
         "Holm p: against naive, corrected for the systems tried. "
         f"MCS p above {CONFIDENCE_SET_LEVEL}: cannot be told from the best. "
@@ -137,5 +137,5 @@ def _errors(errors: Errors) -> list[str]:
     return [numbers.error(errors.rmse), numbers.error(errors.mae), percent(errors.mape, 3)]
 
 
-def _role(run: Run, standing: Standing) -> Role | None:
+def standing_role(run: Run, standing: Standing) -> Role | None:
     return "warning" if run.settings.look_ahead else "good" if standing.beats_naive else None

@@ -10,8 +10,7 @@ from btcwolf.engine.scores import Standing
 from btcwolf.engine.systems import System
 from btcwolf.store.run import Run
 from btcwolf.views import numbers
-from btcwolf.views.look import Role
-from btcwolf.views.results import describe_params, percent
+from btcwolf.views.results import describe_params, percent, standing_role
 from btcwolf.views.table import Column, Row, Table
 
 
@@ -88,11 +87,11 @@ def _naive(run: Run) -> Row:
 
 
 def _row(run: Run, standing: Standing) -> Row:
-    leaky = run.settings.look_ahead
-    role: Role | None = "warning" if leaky else "good" if standing.beats_naive else None
     cells = [figure.write(figure.value(standing)) for figure in FIGURES]
-    label = standing.result.system.label + "*" * leaky
-    return Row([label, *cells, describe_params(standing.result.params)], role)
+    label = standing.result.system.label + "*" * run.settings.look_ahead
+    return Row(
+        [label, *cells, describe_params(standing.result.params)], standing_role(run, standing)
+    )
 
 
 def _pending(run: Run, system: System, live: bool) -> Row:
