@@ -41,7 +41,8 @@ def batch(
     from btcwolf.views import listings, records
 
     sources = [replace(shared, data=file) for file in data or []]
-    sources += [replace(shared, ticker=symbol, symbol=None) for symbol in ticker or []]
+    fetched = replace(shared, symbol=None, sheet=None, exchange=None)
+    sources += [replace(fetched, ticker=symbol) for symbol in ticker or []]
     runs, problems = job.plan(sources or [shared], systems, settings, seeds, fee)
     for name, problem in problems:
         say(f"Left out {name}: {problem}", "bad")

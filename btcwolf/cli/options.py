@@ -32,8 +32,10 @@ def source_options(
     symbol: Annotated[str | None, option("Source", "One asset in a file of many.", "NAME")] = None,
     start: Annotated[str | None, option("Source", "The first date, inclusive.", "DATE")] = None,
     end: Annotated[str | None, option("Source", "The last date, inclusive.", "DATE")] = None,
+    sheet: Annotated[str | None, option("Source", "One sheet of a workbook.", "NAME")] = None,
+    exchange: Annotated[str | None, option("Source", "A file's market: XNYS.", "CODE")] = None,
 ) -> Source:
-    return Source(data, ticker, column, symbol, start, end)
+    return Source(data, ticker, column, symbol, start, end, sheet, exchange)
 
 
 DecompOption = Annotated[

@@ -1,36 +1,46 @@
 """Price bars, and the scale on which they are modelled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Times
+from btcwolf.engine.arrays import Flags, Floats, Ints, Times
+
+
+def _absent() -> Floats:
+    return np.empty(0)
 
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    """Oldest first, times distinct, closes finite and not zero.
+    """Oldest first, times distinct, closes finite.
 
     `times` is datetime64[s] without a zone; daily and slower bars stand at midnight.
-    `high` and `low` are NaN where the source has none.
+    The other columns are NaN where the source has none, and may be left out.
     """
 
     times: Times
     close: Floats
-    high: Floats
-    low: Floats
+    high: Floats = field(default_factory=_absent)
+    low: Floats = field(default_factory=_absent)
+    open: Floats = field(default_factory=_absent)
+    volume: Floats = field(default_factory=_absent)
+
+    def __post_init__(self) -> None:
+        for name in ("high", "low", "open", "volume"):
+            if not len(getattr(self, name)):
+                object.__setattr__(self, name, np.broadcast_to(np.nan, len(self.close)))
 
     @classmethod
     def of_closes(cls, times: Times, close: Floats) -> "Bars":
-        unknown = np.full(len(close), np.nan)
-        return cls(times.astype("datetime64[s]"), close, unknown, unknown)
+        return cls(times.astype("datetime64[s]"), close)
 
     def __len__(self) -> int:
         return len(self.close)
 
-    def __getitem__(self, rows: slice | Flags) -> "Bars":
-        return Bars(self.times[rows], self.close[rows], self.high[rows], self.low[rows])
+    def __getitem__(self, rows: slice | Flags | Ints) -> "Bars":
+        return Bars(**{name: column[rows] for name, column in vars(self).items()})
 
 
 class Scale(Enum):

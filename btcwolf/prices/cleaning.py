@@ -1,13 +1,14 @@
 """The rules that turn any source's rows into a series. Rows are only ever left out, never made."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Times
 from btcwolf.engine.bars import Bars
 from btcwolf.errors import InputError
-from btcwolf.prices import cadence
+from btcwolf.prices import cadence, clock
+from btcwolf.prices.calendars import Calendar
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
 from btcwolf.prices.splits import suspected_split
@@ -22,16 +23,17 @@ _FEW_CLASHES = 5
 class Rows:
     """Prices as a source has them: in any order, with gaps (NaN) and repeats.
 
-    `now` is the present on the rows' own clock, or None if every bar is known to be finished.
     `undated` counts prices that were already left out for lack of a date.
+    With `live`, the last bar may still be under way.
     """
 
     name: str
     bars: Bars
     column: str = "Close"
     notes: tuple[str, ...] = ()
-    now: np.datetime64 | None = None
+    calendar: Calendar = field(default_factory=Calendar)
     undated: int = 0
+    live: bool = False
 
 
 def clean(rows: Rows, span: Span) -> PriceSeries:
@@ -48,7 +50,10 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
         raise _nothing_in_range(rows.name, bars.times[priced], span)
     repeated = np.zeros(len(bars), dtype=bool)
     repeated[np.flatnonzero(priced)[:-1]] = np.diff(bars.times[priced]) == np.timedelta64(0, "s")
-    unfinished = priced & ~repeated & _unfinished(bars.times, priced, rows.now)
+    distinct, unfinished = priced & ~repeated, np.zeros(len(bars), dtype=bool)
+    calendar = rows.calendar.fitted(bars.times[distinct])
+    if rows.live:
+        unfinished[distinct] = calendar.unfinished(bars.times[distinct])
     kept = bars[inside & priced & ~repeated & ~unfinished]
     if not len(kept):
         raise InputError(f"{rows.name} has no finished bar in these dates yet.", "start")
@@ -65,7 +70,9 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
         _with_sound_ranges(kept),
         rows.column,
         sum(count for count, *_ in left_out),
-        (*rows.notes, *notes, *_remarks(kept, rows.now)),
+        (*rows.notes, *notes, *_remarks(kept, calendar.local(clock.now()) if rows.live else None)),
+        calendar,
+        cut=bool(bars.times[priced][-1] > kept.times[-1]),
     )
 
 
@@ -74,8 +81,7 @@ def _oldest_first(bars: Bars) -> Bars:
     gaps = np.diff(bars.times).astype(np.int64)
     if (gaps < 0).sum() > (gaps > 0).sum():
         bars = bars[::-1]
-    order = np.argsort(bars.times, kind="stable")
-    return Bars(bars.times[order], bars.close[order], bars.high[order], bars.low[order])
+    return bars[np.argsort(bars.times, kind="stable")]
 
 
 def _refuse_clashes(name: str, bars: Bars) -> None:
@@ -88,23 +94,6 @@ def _refuse_clashes(name: str, bars: Bars) -> None:
             "day: save one asset, with one row for each bar.",
             "data",
         )
-
-
-def _unfinished(times: Times, priced: Flags, now: np.datetime64 | None) -> Flags:
-    """A series that runs far into the future is no download in progress, and is left whole."""
-    known = times[priced]
-    step = cadence.usual_step(known)
-    lead = max(_DAY, np.timedelta64(step, "s"))  # a week or a month may bear its last day
-    unfinished = np.zeros(len(times), dtype=bool)
-    if now is None or known[-1] > now + lead:
-        return unfinished
-    # Times without a zone may run hours ahead of UTC, so only the last of them is suspect.
-    # A weekly file may end in both this week's bar and a live quote.
-    suspects = 1 if cadence.is_intraday(step) else 2
-    for count in range(len(known), max(len(known) - suspects, 0), -1):
-        if cadence.bar_end(known[:count]) > now:
-            unfinished |= times >= known[count - 1]
-    return unfinished
 
 
 def _nothing_in_range(name: str, times: Times, span: Span) -> InputError:

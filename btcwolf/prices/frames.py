@@ -30,8 +30,8 @@ def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
     dated = ~np.isnat(stamps.times)
     bars = Bars(stamps.times, close, high, low)[dated]
     bars, column, notes = choose_close(bars, adjusted[dated], ("Close", "Adj Close"))
-    rows = Rows(name, bars, column, (*stamps.notes, *notes), stamps.now, int((~dated).sum()))
-    return clean(rows, Span())
+    notes, undated = (*stamps.notes, *notes), int((~dated).sum())
+    return clean(Rows(name, bars, column, notes, stamps.calendar, undated, live=True), Span())
 
 
 def _stamps(index: pd.Index) -> Stamps:

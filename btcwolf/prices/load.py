@@ -22,7 +22,7 @@ def load(source: Source, *, current: bool = False) -> PriceSeries:
     if source.data is not None:
         from btcwolf.prices.files.reader import read_file
 
-        return read_file(source.data, source.column, source.symbol, span)
+        return read_file(source, span)
     if source.ticker is not None:
         from btcwolf.prices.yahoo.reader import read_ticker
 
@@ -47,5 +47,8 @@ def _check_options(source: Source) -> None:
         raise InputError(
             "--symbol picks one asset in a --data file. For a Yahoo symbol, use --ticker.", "symbol"
         )
+    for field, value in (("sheet", source.sheet), ("exchange", source.exchange)):
+        if value and source.data is None:
+            raise InputError(f"--{field} describes a --data file.", field)
     if source.column and source.data is None and source.ticker is None:
         raise InputError("--column needs --data or --ticker: the sample has only closes.", "column")

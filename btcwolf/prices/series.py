@@ -1,6 +1,6 @@
 """The one shape in which every source hands over its prices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,17 +8,27 @@ import numpy as np
 from btcwolf.engine.arrays import Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
+from btcwolf.prices.calendars import Calendar
 
 
 @dataclass(frozen=True, eq=False)
 class PriceSeries:
-    """`dropped` counts rows left out; `notes` say why, and what else the reader decided."""
+    """`dropped` counts rows left out; `notes` say why, and what else the reader decided.
+
+    `cut`: the source held a later bar, finished or not, so the next one is no secret.
+    `coarse`: rounding is as large as the usual move, so the steps' signs are not the market's.
+    `stale`: why the last price is not a current one, if it is not.
+    """
 
     name: str
     bars: Bars
     column: str = "Close"
     dropped: int = 0
     notes: tuple[str, ...] = ()
+    calendar: Calendar = field(default_factory=Calendar)
+    cut: bool = False
+    coarse: bool = False
+    stale: str | None = None
 
     @cached_property
     def intraday(self) -> bool:
@@ -32,7 +42,11 @@ class PriceSeries:
 
     def next_time(self) -> np.datetime64:
         """When the next bar is due, on the calendar that the series has kept so far."""
-        return cadence.next_time(self.bars.times)
+        return self.calendar.next_time(self.bars.times)
+
+    def next_closing(self) -> np.datetime64:
+        """When the next bar will be over, in UTC."""
+        return self.calendar.closing(np.append(self.bars.times, self.next_time()))
 
     def iso(self, times: Times) -> list[str]:
         """Dates, with the time of day where the series has one."""

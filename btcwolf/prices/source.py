@@ -18,3 +18,5 @@ class Source:
     symbol: str | None = None
     start: str | None = None
     end: str | None = None
+    sheet: str | None = None
+    exchange: str | None = None

@@ -11,10 +11,11 @@ _LEAP = np.log(1.9)
 
 
 def adjust(bars: Bars, adjusted: Floats) -> Bars:
-    """The bars with `adjusted` as their close, and the high and low scaled along."""
+    """The bars with `adjusted` as their close, and the other prices scaled along."""
     with np.errstate(all="ignore"):
         factor = adjusted / bars.close
-        return Bars(bars.times, adjusted, bars.high * factor, bars.low * factor)
+        high, low, opening = bars.high * factor, bars.low * factor, bars.open * factor
+    return Bars(bars.times, adjusted, high, low, opening, bars.volume)
 
 
 def choose_close(

@@ -1,20 +1,21 @@
 """Times with zone offsets, put on one clock without moving any daily bar to another date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from btcwolf.engine.arrays import Times
-from btcwolf.prices import cadence, clock
+from btcwolf.prices import cadence
+from btcwolf.prices.calendars import Calendar
 
 
 @dataclass(frozen=True)
 class Stamps:
-    """`now` is the present on the same clock as `times`."""
+    """`calendar` knows the clock that `times` are on."""
 
     times: Times
-    now: np.datetime64
+    calendar: Calendar = field(default_factory=Calendar)
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -22,10 +23,16 @@ class Stamps:
         """Times stay as written, unless clocks going back would make two bars share one."""
         known = ~np.isnat(wall)
         if not offsets[known].any():
-            return cls(wall, clock.now())
+            return cls(wall)
         utc = wall - offsets
         order = np.flatnonzero(known)[np.argsort(utc[known])]
         went_back = (np.diff(wall[order]).astype(np.int64) <= 0) & np.diff(utc[order]).astype(bool)
         if went_back.any() and cadence.is_intraday(cadence.usual_step(utc[order])):
-            return cls(utc, clock.now(), ("Times are in UTC, as the local clock repeats itself.",))
-        return cls(wall, clock.now() + offsets[order[-1]])
+            return cls(utc, notes=("Times are in UTC, as the local clock repeats itself.",))
+        seconds, ahead = (
+            utc[order].astype(np.int64),
+            offsets[order].astype("m8[s]").astype(np.int64),
+        )
+        changes = np.append(True, np.diff(ahead) != 0)
+        pairs = zip(seconds[changes].tolist(), ahead[changes].tolist(), strict=True)
+        return cls(wall, Calendar(tuple(pairs)))

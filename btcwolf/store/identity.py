@@ -36,7 +36,7 @@ def versions(backend: str) -> dict[str, str]:
 
 
 def prices_digest(bars: Bars) -> str:
-    return digest(*(array.tobytes() for array in (bars.times, bars.close, bars.high, bars.low)))
+    return digest(*(array.tobytes() for array in vars(bars).values()))
 
 
 def study_key(run: Run) -> str:

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from btcwolf.engine.arrays import Floats, Times
-from btcwolf.prices import cadence, clock
+from btcwolf.prices import cadence
 from btcwolf.prices.files import days
 from btcwolf.prices.files.cells import Cells
 from btcwolf.prices.files.refusal import Unreadable
@@ -63,7 +63,7 @@ def read_dates(cells: Cells, kind: Kind) -> Stamps:
     numbers = np.fromiter(map(_plain, cells.texts), np.float64, len(cells.texts))
     if kind is Kind.EPOCH:
         return _from_epochs(numbers)
-    return Stamps(_times(np.round((numbers - _SERIAL_ZERO) * cadence.DAY)), clock.now())
+    return Stamps(_times(np.round((numbers - _SERIAL_ZERO) * cadence.DAY)))
 
 
 def _written(cells: Cells) -> Stamps:
@@ -138,5 +138,5 @@ def _from_epochs(numbers: Floats) -> Stamps:
         weekdays = np.bincount(cadence.weekday(known), minlength=7)
         if late.all() and weekdays[6] and not weekdays[4:6].any():
             note = "Times run from Sunday to Thursday evening in UTC: each bar has the next date."
-            return Stamps(times + np.timedelta64(1, "D"), clock.now(), (note,))
-    return Stamps(times, clock.now())
+            return Stamps(times + np.timedelta64(1, "D"), notes=(note,))
+    return Stamps(times)

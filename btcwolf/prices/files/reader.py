@@ -18,6 +18,7 @@ from btcwolf.prices.files.numbers import has_digit, is_number, proven_marks, rea
 from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.table import Table, open_table
 from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.source import Source
 from btcwolf.prices.span import Span
 from btcwolf.prices.splits import adjust, choose_close
 from btcwolf.prices.wording import printable
@@ -25,14 +26,16 @@ from btcwolf.prices.wording import printable
 _ROWS_TO_JUDGE_BY = 2_000
 
 
-def read_file(path: str, column: str | None, symbol: str | None, span: Span) -> PriceSeries:
+def read_file(source: Source, span: Span) -> PriceSeries:
+    path = source.data or "-"
     try:
         name = "standard input" if path == "-" else Path(path).name
-        rows = _read_rows(name, open_table(path), column, symbol or None)
+        rows = _read_rows(name, open_table(path), source.column, source.symbol or None)
     except Unreadable as error:
         subject = "Standard input" if path == "-" else path
         raise InputError(f"{subject} {error}", error.field) from None
-    return clean(rows, span)
+    calendar = replace(rows.calendar, exchange=source.exchange or None)
+    return clean(replace(rows, calendar=calendar), span)
 
 
 def _read_rows(name: str, table: Table, column: str | None, symbol: str | None) -> Rows:
@@ -59,7 +62,7 @@ def _read_rows(name: str, table: Table, column: str | None, symbol: str | None) 
     bars, title, notes = _bars(layout, chosen, times, cells, mark)
     name = f"{name} ({printable(asset)})" if asset else name
     notes = (*table.notes, *stamps.notes, *chosen.notes, *notes)
-    return Rows(name, bars, title, notes, stamps.now, undated)
+    return Rows(name, bars, title, notes, stamps.calendar, undated, live=True)
 
 
 def _dates(layout: Layout, cells: dict[int, Cells]) -> Cells:
