@@ -1,0 +1,1 @@
+"""Holidays and trading hours, as the exchange-calendars library has them."""

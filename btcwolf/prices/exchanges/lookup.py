@@ -1,0 +1,78 @@
+"""An exchange's timetable by name: from the atlas, or from the library if that has moved on."""
+
+import zlib
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from btcwolf.errors import InputError
+from btcwolf.paths import cache_dir
+from btcwolf.prices.exchanges.atlas import Atlas, bundled
+from btcwolf.prices.exchanges.timetable import Sessions, Timetable
+from btcwolf.prices.wording import listed, quoted
+
+
+def sessions(exchange: str, first: np.datetime64, last: np.datetime64) -> Sessions | None:
+    """An exchange's sessions between two dates, both included, and none from before 1990.
+
+    None if the library lacks the exchange, or its holidays as far as `last`.
+    """
+    found = timetable(exchange)
+    if found is None or not found.covers(np.asarray(last)):
+        return None
+    return found.sessions(first, last)
+
+
+def timetable(exchange: str, *, quick: bool = False) -> Timetable | None:
+    """By MIC or alias, in any case. `quick` takes an older version's rather than wait."""
+    name = exchange.strip().upper()
+    known = bundled().find(name)
+    if installed_version() == bundled().version:
+        return known
+    if known is None:
+        return _computed(name)
+    return _cached(known.name) or (known if quick else _computed(known.name) or known)
+
+
+def code_of(exchange: str) -> str:
+    """The MIC for what a user typed."""
+    if found := timetable(exchange, quick=True):
+        return found.name
+    from difflib import get_close_matches
+
+    names = [name for known in bundled().timetables for name in (known.name, *known.aliases)]
+    near = get_close_matches(exchange.strip().upper(), names)
+    hint = f"Nearest: {listed(near)}." if near else "Give its MIC, such as XNYS, XLON or XTKS."
+    raise InputError(
+        f"There is no calendar for the exchange {quoted(exchange)}. {hint}", "exchange"
+    )
+
+
+@cache
+def installed_version() -> str:
+    from importlib.metadata import version
+
+    return version("exchange-calendars")
+
+
+def _cached(name: str) -> Timetable | None:
+    with suppress(OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
+        saved = Atlas.read(cache_dir() / "exchanges" / f"{name}.json.gz")
+        if saved.version == installed_version():
+            return saved.find(name)
+    return None
+
+
+@cache
+def _computed(name: str) -> Timetable | None:
+    from btcwolf.prices.exchanges import library
+
+    if (code := library.names().get(name)) is None:
+        return None
+    found = library.compute(code)
+    with suppress(OSError):  # without a cache, the next process is only slower
+        folder = cache_dir() / "exchanges"
+        folder.mkdir(parents=True, exist_ok=True)
+        Atlas(installed_version(), [found]).save(folder / f"{code}.json.gz")
+    return found

@@ -1,0 +1,68 @@
+"""One exchange's days and hours, in a form that needs neither pandas nor the library."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from btcwolf.engine.arrays import Flags, Ints, Times
+from btcwolf.prices import zones
+
+SHUT = "0"
+_DAY = np.timedelta64(1, "D")
+
+
+@dataclass(frozen=True, eq=False)
+class Sessions:
+    """Trading days, with their moments in UTC. Without a lunch break, it is empty, at the close."""
+
+    days: Times
+    opens: Times
+    break_starts: Times
+    break_ends: Times
+    closes: Times
+
+
+@dataclass(frozen=True, eq=False)
+class Timetable:
+    """`days` has a character for each date from `start`: "0" if shut, "1" for `hours[0]`...
+
+    Each of `hours` is the open, the break's start and end, and the close, in minutes from the
+    date's midnight in `zone`. A futures session opens the evening before, at a negative minute.
+    """
+
+    name: str
+    aliases: list[str]
+    zone: str
+    start: str
+    hours: list[list[int]]
+    days: str
+
+    @cached_property
+    def first(self) -> np.datetime64:
+        return np.datetime64(self.start, "D")
+
+    @cached_property
+    def last(self) -> np.datetime64:
+        return self.first + (len(self.days) - 1) * _DAY
+
+    def covers(self, days: Times) -> Flags:
+        return (self.first <= days) & (days < self.last + _DAY)
+
+    def is_open(self, days: Times) -> Flags:
+        """False too for the days that this does not cover."""
+        return self._kinds(days) > 0
+
+    def sessions(self, first: np.datetime64, last: np.datetime64) -> Sessions:
+        """Those that are known from one date to another, both included."""
+        days = np.arange(first.astype("M8[D]"), last.astype("M8[D]") + _DAY)
+        days = days[self.is_open(days)]
+        minutes = np.array(self.hours, dtype="m8[m]")[self._kinds(days) - 1]
+        moments = (zones.to_utc(days + column, self.zone) for column in minutes.T)
+        return Sessions(days, *moments)
+
+    def _kinds(self, days: Times) -> Ints:
+        codes = np.frombuffer(self.days.encode("latin-1"), dtype=np.uint8)
+        index = (days.astype("M8[D]") - self.first).astype(np.int64)
+        kinds = codes.take(index, mode="clip").astype(np.int64) - ord(SHUT)
+        return np.where(self.covers(days), kinds, 0)
