@@ -2,13 +2,16 @@
 
     yahoo = replay(monkeypatch, {"BTC-USD": chart(ending_yesterday(random_walk(400)))})
     load(Source(ticker="BTC-USD"), current=True)
-    yahoo.replies["BTC-USD"] = OFFLINE   # replies can be changed as a test goes on
-    yahoo.set_clock("2024-03-05T09:00")  # and so can the time (UTC) that the price readers see
+    yahoo.replies["BTC-USD"] = OFFLINE   # a later visit: any rest after a failure is over
+    yahoo.set_clock("2024-03-05T09:00")  # the time (UTC) that the price readers see
 
 A reply is a body (a dict from `chart`, or text), a `(status, body)` pair such as RATE_LIMITED,
-an exception to raise such as OFFLINE, or a list of those: one for each request for prices, the
-last repeating. Any other symbol is unknown to Yahoo. `yahoo.requests` lists the symbols whose
-prices were asked for, and `yahoo.pauses` the waits between attempts, which take no time.
+an exception to raise such as OFFLINE, SILENCE, or a list of those: one for each request for
+prices, the last repeating. Any other symbol is unknown to Yahoo. `yahoo.cookies` is the reply to
+the requests for a cookie and a crumb, and `yahoo.everything` overrides all replies.
+
+`yahoo.requests` lists the symbols whose prices were asked for, and `yahoo.urls` every request.
+The waits between attempts (`yahoo.pauses`) and timeouts take no time, but add to `yahoo.waited`.
 """
 
 import json
@@ -18,20 +21,31 @@ from urllib.parse import unquote, urlsplit
 import numpy as np
 import pandas as pd
 import requests
-import yfinance
-from yfinance.data import SingletonMeta, YfData
 
+from btcwolf.engine.bars import Bars
 from btcwolf.prices import clock
-from btcwolf.prices.yahoo import fetch
+from btcwolf.prices.load import load
+from btcwolf.prices.source import Source
+from btcwolf.prices.yahoo import client, fetch
 
 OFFLINE = requests.ConnectionError("no route to host")
+SILENCE = object()  # no answer until the request's timeout
 RATE_LIMITED = (429, "Too Many Requests")
 _NOT_FOUND = {"code": "Not Found", "description": "No data found, symbol may be delisted"}
 UNKNOWN = (404, {"chart": {"result": None, "error": _NOT_FOUND}})
 
-CRYPTO = ("CRYPTOCURRENCY", "UTC", "00:00", "23:59")
-NEW_YORK = ("EQUITY", "America/New_York", "09:30", "16:00")
-TOKYO = ("EQUITY", "Asia/Tokyo", "09:00", "15:30")
+# The kind, the zone, the hours that Yahoo states, and its name for the exchange
+CRYPTO = ("CRYPTOCURRENCY", "UTC", "00:00", "23:59", "CCC")
+CURRENCY = ("CURRENCY", "Europe/London", "00:00", "23:59", "CCY")
+FUTURES = ("FUTURE", "America/New_York", "00:00", "23:59", "CMX")
+NEW_YORK = ("EQUITY", "America/New_York", "09:30", "16:00", "NYQ")
+FUND = ("MUTUALFUND", "America/New_York", "09:30", "16:00", "NAS")
+LONDON = ("EQUITY", "Europe/London", "08:00", "16:30", "LSE")
+XETRA = ("EQUITY", "Europe/Berlin", "09:00", "17:30", "GER")
+SAO_PAULO = ("EQUITY", "America/Sao_Paulo", "10:00", "17:00", "SAO")
+SEOUL = ("EQUITY", "Asia/Seoul", "09:00", "15:00", "KSC")
+TOKYO = ("EQUITY", "Asia/Tokyo", "09:00", "15:30", "JPX")
+ELSEWHERE = ("EQUITY", "Asia/Colombo", "09:30", "14:30", "CSE")  # an exchange with no calendar
 
 
 def ending_yesterday(bars):
@@ -40,12 +54,19 @@ def ending_yesterday(bars):
     return replace(bars, times=bars.times + (yesterday - bars.times[-1]))
 
 
-def chart(bars, market=CRYPTO, last_trade=None, adjusted=None):
-    """The chart API's reply for daily bars.
+def until(last, freq="D", rows=60):
+    """Bars up to a date, whose closes count up from 100."""
+    close = 100.0 + np.arange(rows)
+    times = pd.date_range(end=last, periods=rows, freq=freq).to_numpy("datetime64[s]")
+    return Bars(times, close, close + 2, close - 2, close - 1, close * 10)
+
+
+def chart(bars, market=CRYPTO, last_trade=None, adjusted=None, **meta):
+    """The chart API's reply for daily bars, with `meta` added to its facts.
 
     `last_trade` is on the exchange's clock, and defaults to the end of the last bar's session.
     """
-    kind, zone, opens, closes = market
+    kind, zone, opens, closes, exchange = market
     days = np.datetime_as_string(bars.times, unit="D")
 
     def epochs(texts):
@@ -57,8 +78,9 @@ def chart(bars, market=CRYPTO, last_trade=None, adjusted=None):
     last_trade = last_trade or f"{days[-1]}T{closes}"
     start, end = epochs([f"{last_trade[:10]}T{opens}", f"{last_trade[:10]}T{closes}"])
     session = {"timezone": zone, "start": start, "end": end, "gmtoffset": 0}
-    meta = {
+    usual = {
         "currency": "USD",
+        "exchangeName": exchange,
         "instrumentType": kind,
         "exchangeTimezoneName": zone,
         "regularMarketTime": epochs([last_trade])[0],
@@ -67,31 +89,57 @@ def chart(bars, market=CRYPTO, last_trade=None, adjusted=None):
         "dataGranularity": "1d",
         "validRanges": ["1d", "5d", "1mo", "1y", "5y", "max"],
     }
-    prices = {"open": bars.close, "high": bars.high, "low": bars.low, "close": bars.close}
-    quote = {name: numbers(values) for name, values in prices.items()}
+    columns = ("open", "high", "low", "close", "volume")
     result = {
-        "meta": meta,
+        "meta": usual | meta,
         "timestamp": epochs([f"{day}T{opens}" for day in days]),
         "indicators": {
-            "quote": [{**quote, "volume": [1000] * len(bars)}],
+            "quote": [{name: numbers(getattr(bars, name)) for name in columns}],
             "adjclose": [{"adjclose": numbers(bars.close if adjusted is None else adjusted)}],
         },
     }
     return {"chart": {"result": [result], "error": None}}
 
 
+def ticker(symbol="X", current=False, **options):
+    return load(Source(ticker=symbol, **options), current=current)
+
+
+class _Replies(dict):
+    def __setitem__(self, symbol, reply):
+        super().__setitem__(symbol, reply)
+        fetch.fetcher = fetch.Fetcher()
+
+
 class Replay(requests.adapters.BaseAdapter):
     def __init__(self, monkeypatch, replies):
-        self.replies = dict(replies)
-        self.requests = []
-        self.pauses = []
+        self.replies = _Replies(replies)
+        self.cookies = "crumb"
+        self.everything = None
+        self.requests, self.urls, self.pauses = [], [], []
+        self.waited = 0.0
         self._monkeypatch = monkeypatch
 
     def set_clock(self, now):
         self._monkeypatch.setattr(clock, "now", lambda: np.datetime64(now, "s"))
 
-    def send(self, request, **_):
-        reply = self._reply(urlsplit(request.url))
+    def session(self):
+        session = requests.Session()
+        session.mount("https://", self)
+        session.mount("http://", self)
+        return session
+
+    def sleep(self, seconds):
+        self.pauses.append(seconds)
+        self.waited += seconds
+
+    def send(self, request, timeout=None, **_):
+        self.urls.append(request.url)
+        reply = self._reply(urlsplit(request.url).path)
+        reply = self.everything or reply
+        if reply is SILENCE:
+            self.waited += timeout
+            raise requests.ConnectTimeout
         if isinstance(reply, Exception):
             raise reply
         status, body = reply if isinstance(reply, tuple) else (200, reply)
@@ -104,32 +152,25 @@ class Replay(requests.adapters.BaseAdapter):
     def close(self):
         pass
 
-    def _reply(self, url):
-        if "/finance/chart/" not in url.path:
-            return {"quoteResponse": {"result": []}} if "/quote" in url.path else "crumb"
-        symbol = unquote(url.path.rpartition("/")[2])
+    def _reply(self, path):
+        if "/finance/chart/" not in path:
+            return self.cookies
+        symbol = unquote(path.rpartition("/")[2])
+        self.requests.append(symbol)
         reply = self.replies.get(symbol, UNKNOWN)
-        for_prices = "events=" in url.query  # yfinance first asks for the time zone alone
-        if for_prices:
-            self.requests.append(symbol)
         if not isinstance(reply, list):
             return reply
-        if not for_prices:
-            return reply[-1]
         return reply.pop(0) if len(reply) > 1 else reply[0]
 
 
 def replay(monkeypatch, replies, now=None):
-    """Answer yfinance from `replies`, by symbol, until the test ends. `now` sets the clock."""
+    """Answer from `replies`, by symbol, until the test ends. `now` sets the clock."""
     yahoo = Replay(monkeypatch, replies)
-    session = requests.Session()
-    session.mount("https://", yahoo)
-    session.mount("http://", yahoo)
-    monkeypatch.setattr(SingletonMeta, "_instances", {})
-    YfData(session=session)
-    monkeypatch.setattr(yfinance.cache._TzCacheManager, "_tz_cache", None)
-    monkeypatch.setattr(yfinance.cache._CookieCacheManager, "_Cookie_cache", None)
-    monkeypatch.setattr(fetch, "sleep", yahoo.pauses.append)
+    monkeypatch.setattr(client, "new_session", yahoo.session)
+    monkeypatch.setattr(fetch, "fetcher", fetch.Fetcher())
+    monkeypatch.setattr(fetch, "sleep", yahoo.sleep)
+    for module in (client, fetch):
+        monkeypatch.setattr(module, "monotonic", lambda: yahoo.waited)
     if now is not None:
         yahoo.set_clock(now)
     return yahoo

@@ -1,32 +1,34 @@
 """Tickers, through the real yfinance code and replayed replies."""
 
 import csv
+import hashlib
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from btcwolf.engine.bars import Bars
-from btcwolf.errors import InputError, SourceError
-from btcwolf.prices.load import load
-from btcwolf.prices.source import Source
+from btcwolf.errors import SourceError
 from btcwolf.prices.yahoo import cache
+from btcwolf.prices.yahoo.units import in_one_unit
 from tests.support import SHARED, needs_shared
-from tests.yahoo_replay import NEW_YORK, OFFLINE, RATE_LIMITED, TOKYO, chart, replay
-
-FUTURES = ("FUTURE", "America/New_York", "00:00", "23:59")
-CURRENCY = ("CURRENCY", "Europe/London", "00:00", "23:59")
-
-
-def until(last, freq="D", rows=60):
-    close = 100.0 + np.arange(rows)
-    times = pd.date_range(end=last, periods=rows, freq=freq).to_numpy("datetime64[s]")
-    return Bars(times, close, close + 2, close - 2)
-
-
-def ticker(symbol="X", current=False, **options):
-    return load(Source(ticker=symbol, **options), current=current)
+from tests.yahoo_replay import (
+    CURRENCY,
+    ELSEWHERE,
+    FUTURES,
+    LONDON,
+    NEW_YORK,
+    OFFLINE,
+    TOKYO,
+    XETRA,
+    chart,
+    replay,
+    ticker,
+    until,
+)
 
 
 @pytest.fixture
@@ -41,6 +43,7 @@ def test_finished_bars_with_their_ranges(yahoo):
     assert (series.name, series.describe()["last"]) == ("X (Yahoo)", "2024-03-14")
     assert (series.dropped, series.notes) == (1, ("Left out 1 unfinished bar.",))
     assert (series.bars.close[-1], series.bars.high[-1], series.bars.low[-1]) == (158, 160, 156)
+    assert (series.bars.open[-1], series.bars.volume[-1]) == (157, 1580)
 
 
 def test_both_ends_are_inclusive(yahoo):
@@ -85,7 +88,7 @@ def test_current_prices_raise_no_alarm(yahoo, market, last_bar, last_trade, now,
 
 def test_a_long_holiday_is_allowed_where_there_has_been_one(yahoo):
     bars = until("2024-03-07", "B")
-    yahoo.replies["X"] = chart(bars[(bars.close < 110) | (bars.close > 115)], TOKYO)
+    yahoo.replies["X"] = chart(bars[(bars.close < 110) | (bars.close > 115)], ELSEWHERE)
     assert ticker(current=True).describe()["last"] == "2024-03-07"
 
 
@@ -116,45 +119,6 @@ def test_a_late_bar_is_fetched_once_it_is_there(yahoo):
     assert ticker(current=True).describe()["last"] == "2024-03-14"
 
 
-def without_bars():
-    reply = chart(until("2024-03-14"))
-    del reply["chart"]["result"][0]["timestamp"]
-    reply["chart"]["result"][0]["indicators"] = {"quote": [{}]}
-    return reply
-
-
-@pytest.mark.parametrize(
-    ("reply", "message"),
-    [
-        (OFFLINE, "cannot be reached"),
-        (RATE_LIMITED, "limiting requests"),
-        (without_bars(), "sent no prices"),
-        ((503, "<html>Will be right back</html>"), "could not be read"),
-        ({"chart": {"result": [{}]}}, "could not be read"),
-    ],
-)
-def test_each_failure_has_its_message_after_bounded_retries(yahoo, reply, message):
-    working, yahoo.replies["X"] = yahoo.replies["X"], reply
-    with pytest.raises(SourceError, match=message):
-        ticker()
-    assert yahoo.pauses == [1, 3]
-    yahoo.replies["X"] = working
-    assert len(ticker().bars) == 59
-
-
-def test_a_passing_failure_is_retried(yahoo):
-    yahoo.replies["X"] = [OFFLINE, yahoo.replies["X"]]
-    assert len(ticker().bars) == 59
-    assert yahoo.pauses == [1]
-
-
-@pytest.mark.parametrize("symbol", ["NOPE", "^N0PE", "A B", "../x", "X?range=1d"])
-def test_unknown_and_impossible_symbols_are_not_retried(yahoo, symbol):
-    with pytest.raises(InputError, match="symbol") as caught:
-        ticker(symbol)
-    assert (caught.value.field, yahoo.pauses) == ("ticker", [])
-
-
 def test_the_cache_serves_offline_only_what_it_covers(yahoo):
     first = ticker()
     yahoo.replies["X"] = OFFLINE
@@ -170,7 +134,7 @@ def test_the_cache_serves_offline_only_what_it_covers(yahoo):
 
 def test_a_stock_needs_no_request_over_the_weekend(yahoo):
     yahoo.replies["X"] = chart(until("2024-03-15", "B"), NEW_YORK)
-    for now in ("2024-03-15T22:00", "2024-03-18T15:00"):
+    for now in ("2024-03-16T09:00", "2024-03-17T09:00", "2024-03-18T15:00"):
         yahoo.set_clock(now)
         ticker(current=True)
     assert yahoo.requests == ["X"]
@@ -194,19 +158,126 @@ def test_a_damaged_cache_is_fetched_again(yahoo, home, keep):
     assert yahoo.requests == ["X", "X"]
 
 
+def test_a_cache_file_in_numpys_format_is_passed_over_and_ages_out(yahoo, home, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_SYMBOLS", 1)
+    old = home / "cache" / "yahoo" / f"{hashlib.sha256(b'X').hexdigest()[:24]}.npz"
+    old.parent.mkdir(parents=True)
+    np.savez(old, times=until("2024-03-14").times, prices=np.ones((3, 60)))
+    assert ticker().bars.close[-1] == 158
+    assert not old.exists()
+
+
 def test_a_cache_that_cannot_be_written_is_no_failure(yahoo, home):
     home.write_text("a file where the folder should be")
     assert len(ticker().bars) == 59
 
 
-def test_the_cache_is_bounded_and_holds_yfinances_own(yahoo, home, monkeypatch):
+def test_the_cache_is_bounded(yahoo, home, monkeypatch):
     monkeypatch.setattr(cache, "MOST_SYMBOLS", 2)
     for symbol in ("^GSPC", "EURUSD=X", "M&M.NS"):
         yahoo.replies[symbol] = yahoo.replies["X"]
         ticker(symbol)
     assert len(list((home / "cache" / "yahoo").iterdir())) == 2
     assert cache.recall("M&M.NS") is not None
-    assert list((home / "cache" / "yfinance").iterdir())
+
+
+def with_stamps(reply, **stamps):
+    """`last="..."` and `before="..."` move the last two rows to these moments in UTC."""
+    times = reply["chart"]["result"][0]["timestamp"]
+    for name, moment in stamps.items():
+        times[{"last": -1, "before": -2}[name]] = int(pd.Timestamp(moment).timestamp())
+    return reply
+
+
+@pytest.mark.parametrize(("later", "close"), [(170, 170), (np.nan, 158)])
+def test_of_two_rows_for_a_day_the_later_price_counts(yahoo, later, close):
+    bars = Bars(until("2024-03-15").times, np.r_[100:159, later])
+    yahoo.replies["X"] = with_stamps(chart(bars), last="2024-03-14T23:58")
+    series = ticker()
+    assert (series.describe()["last"], series.bars.close[-1]) == ("2024-03-14", close)
+
+
+def test_a_bar_stamped_an_hour_early_keeps_its_date_and_so_does_a_late_trade(yahoo):
+    reply = chart(until("2024-03-14"), last_trade="2024-03-14T23:00")
+    yahoo.replies["X"] = with_stamps(reply, before="2024-03-12T23:00", last="2024-03-14T23:00")
+    assert ticker().bars.times.tolist() == until("2024-03-14").times.tolist()
+
+
+def null_last_row(market, last_trade, **quote):
+    bars = Bars(until("2024-03-14", "B").times, np.r_[100:159, np.nan])
+    return chart(bars, market, last_trade, **{"regularMarketPrice": 159.5} | quote)
+
+
+@pytest.mark.parametrize("column", [None, "Adj Close"])
+def test_a_null_last_row_takes_the_quoted_close_until_it_is_filled(yahoo, column):
+    day = {"regularMarketDayHigh": 161, "regularMarketDayLow": 157, "regularMarketVolume": 9}
+    filled = chart(until("2024-03-14", "B"), XETRA)
+    yahoo.replies["X"] = [null_last_row(XETRA, "2024-03-14T17:35", **day), filled]
+    yahoo.set_clock("2024-03-15T06:00")
+    series = ticker(current=True, column=column)
+    last = series.bars[-1:]
+    assert np.r_[last.close, last.high, last.low, last.volume].tolist() == [159.5, 161, 157, 9]
+    assert "close of 2024-03-14 from Yahoo's quote" in " ".join(series.notes)
+    yahoo.set_clock("2024-03-15T07:00")
+    assert ticker(current=True, column=column).bars.close[-1] == 159
+
+
+def test_the_quote_of_a_running_session_is_no_close(yahoo):
+    yahoo.replies["X"] = null_last_row(XETRA, "2024-03-14T15:00")
+    yahoo.set_clock("2024-03-14T14:15")
+    series = ticker(current=True)
+    assert (series.describe()["last"], series.cut) == ("2024-03-13", True)
+
+
+@pytest.mark.parametrize("last_trade", ["03-13T17:35", "03-14T08:00", "03-15T12:45"])
+def test_the_quote_of_another_session_is_no_close(yahoo, last_trade):
+    yahoo.replies["X"] = null_last_row(XETRA, f"2024-{last_trade}")
+    with pytest.raises(SourceError, match="no X bar for 2024-03-14"):
+        ticker(current=True)
+
+
+@pytest.mark.parametrize(
+    ("currency", "ratio"), [("GBp", 100), ("ZAc", 100), ("ILA", 100), ("KWF", 1000)]
+)
+@pytest.mark.parametrize("rows", [np.s_[30:31], np.s_[30:], np.s_[:30], np.s_[-1:], np.s_[1:]])
+def test_pence_and_pounds_do_not_mix(yahoo, currency, ratio, rows):
+    true, scale = until("2024-03-14", "B"), np.ones(60)
+    scale[rows] /= ratio
+    mixed = Bars(true.times, true.close * scale, true.high * scale, true.low, true.open * scale)
+    yahoo.replies["X"] = chart(mixed, LONDON, currency=currency)
+    series = ticker()
+    for name in ("close", "high", "low", "open"):
+        assert getattr(series.bars, name) == pytest.approx(getattr(true, name))
+    assert f"Converted {(scale < 1).sum()} bar" in " ".join(series.notes)
+
+
+def test_a_quote_in_pounds_fills_a_null_row_in_pence(yahoo):
+    quote = {"regularMarketPrice": 1.595, "currency": "GBp"}
+    yahoo.replies["X"] = null_last_row(LONDON, "2024-03-14T16:35", **quote)
+    for column in (None, "Adj Close"):
+        assert ticker(column=column).bars.close[-2:] == pytest.approx([158, 159.5])
+
+
+@given(st.integers(0, 2**32 - 1), st.sampled_from(["GBp", "GBP"]))
+def test_any_mix_of_units_is_undone(seed, currency):
+    random = np.random.default_rng(seed)
+    close = 50 * np.exp(random.normal(0, 0.1, 60).cumsum())
+    close[1:-1][random.random(58) < 0.1] = np.nan
+    adjusted = close * np.geomspace(0.005, 1, 60)  # after a century of dividends
+    wrong = random.random((2, 60)) < random.random()
+    wrong[0, random.choice(np.flatnonzero(close > 0))] = False
+    scales = np.where(wrong, 0.01 if currency == "GBp" else 100, 1)
+    mixed = Bars(until("2024-03-14").times, close * scales[0])
+    bars, found = in_one_unit(mixed, adjusted * scales[1], currency)
+    np.testing.assert_allclose([bars.close, found], [close, adjusted])
+
+
+@pytest.mark.parametrize(("currency", "fall"), [("GBp", 20), ("USD", 100)])
+def test_a_crash_is_no_change_of_unit(yahoo, currency, fall):
+    bars = until("2024-03-14", "B")
+    close = np.r_[bars.close[:30], bars.close[30:] / fall]
+    yahoo.replies["X"] = chart(Bars(bars.times, close), LONDON, currency=currency)
+    assert ticker().bars.close.tolist() == close.tolist()
 
 
 @needs_shared

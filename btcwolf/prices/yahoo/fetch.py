@@ -1,86 +1,67 @@
-"""Asking Yahoo for a history, and saying plainly why that failed."""
+"""How often and how long Yahoo is asked, so that ten tickers fail as quickly as one."""
 
-import logging
-from datetime import time
-from time import sleep
+import threading
+from time import monotonic, sleep
 
 import numpy as np
-import yfinance as yf
-from yfinance.data import YfData
-from yfinance.exceptions import (
-    YFPricesMissingError,
-    YFRateLimitError,
-    YFTzMissingError,
-)
 
-from btcwolf.engine.bars import Bars
-from btcwolf.errors import InputError, SourceError
-from btcwolf.paths import cache_dir
+from btcwolf.errors import SourceError
 from btcwolf.prices import clock
-from btcwolf.prices.wording import printable
+from btcwolf.prices.yahoo.client import Client
+from btcwolf.prices.yahoo.failures import Failure, NoPrices, diagnose
 from btcwolf.prices.yahoo.history import History
+from btcwolf.prices.yahoo.reply import Reply
 
 PAUSES = (1.0, 3.0)  # seconds before the second and the third attempt
-_TIMEOUT = 10
+PATIENCE = 14.0  # seconds for all attempts together
+_SHORTEST_ATTEMPT = 1.0
+_REST = np.timedelta64(30, "s")
+_REST_IF_REFUSED = np.timedelta64(120, "s")
 
 
-def fetch(symbol: str) -> History:
-    yf.config.debug.hide_exceptions = False  # or being offline looks like a delisting
-    yf.set_tz_cache_location(str(cache_dir() / "yfinance"))
-    logging.getLogger("yfinance").setLevel(logging.CRITICAL)  # it would write over the screen
-    for pause in PAUSES:
-        try:
-            return _attempt(symbol)
-        except SourceError:
-            sleep(pause)
-    return _attempt(symbol)
+class Fetcher:
+    """After a failure it rests: other symbols get one attempt, or none if they would fail too."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._client = Client()
+        self._failure: Failure | None = None
+        self._failed_at = clock.now()
+
+    def fetch(self, symbol: str) -> History:
+        with self._lock:
+            recent = self._recent_failure()
+            if recent is not None and recent.general:
+                raise SourceError(recent.message)
+            return self._ask(symbol, [] if recent else list(PAUSES))
+
+    def _recent_failure(self) -> Failure | None:
+        if self._failure is None:
+            return None
+        rest = _REST if self._failure.passing else _REST_IF_REFUSED
+        return self._failure if abs(clock.now() - self._failed_at) < rest else None
+
+    def _ask(self, symbol: str, pauses: list[float]) -> History:
+        deadline = monotonic() + PATIENCE
+        while True:
+            try:
+                return self._attempt(symbol, deadline - monotonic())
+            except Exception as error:  # a garbled reply can raise anything
+                failure = diagnose(error, symbol)
+                if failure.general:
+                    self._client = Client()  # the old one may hang, or hold a refused cookie
+                spare = deadline - monotonic() - _SHORTEST_ATTEMPT
+                if not (failure.passing and pauses and pauses[0] < spare):
+                    self._failure, self._failed_at = failure, clock.now()
+                    raise SourceError(failure.message) from error
+            sleep(pauses.pop(0))
+
+    def _attempt(self, symbol: str, seconds: float) -> History:
+        asked = clock.now()  # before the request: a bar that ends meanwhile may be unfinished
+        history = History.of(Reply.parse(self._client.chart(symbol, seconds), asked))
+        if not len(history.finished):
+            raise NoPrices
+        return history
 
 
-def _attempt(symbol: str) -> History:
-    unknown = InputError(
-        f"Yahoo does not know the symbol {symbol}. Symbols look like BTC-USD, AAPL or ^GSPC.",
-        "ticker",
-    )
-    empty = SourceError(f"Yahoo sent no prices for {symbol}. Check the symbol, or try again later.")
-    try:
-        history = _download(symbol)
-    except YFRateLimitError as error:
-        raise SourceError("Yahoo is limiting requests. Try again in a few minutes.") from error
-    except YFTzMissingError as error:
-        raise unknown from error
-    except YFPricesMissingError as error:
-        raise (unknown if "delisted" in (error.yahoo_reason or "") else empty) from error
-    except Exception as error:  # yfinance trusts its replies, so a bad one can raise anything
-        if isinstance(error, OSError) and not isinstance(error, ValueError):
-            raise SourceError("Yahoo cannot be reached. Check the network connection.") from error
-        cause = printable(str(error) or type(error).__name__)
-        raise SourceError(f"Yahoo's reply could not be read ({cause}). Try again later.") from error
-    if not len(history.finished):
-        raise empty
-    return history
-
-
-def _download(symbol: str) -> History:
-    asked = clock.now()  # before the request: a bar that ends meanwhile may be caught unfinished
-    YfData.cache_get.cache_clear()  # it keeps failed replies too, which would defeat a retry
-    ticker = yf.Ticker(symbol)
-    frame = ticker.history(
-        period="max", auto_adjust=False, actions=False, keepna=True, timeout=_TIMEOUT
-    )
-    if frame.empty:
-        raise YFPricesMissingError(symbol, "")
-    meta = ticker.get_history_metadata()
-    close, high, low, adjusted = frame[["Close", "High", "Low", "Adj Close"]].to_numpy(float).T
-    days = frame.index.tz_localize(None).normalize().to_numpy("datetime64[s]")
-    # Without these two, a bar counts as finished at midnight, and as the latest that is due.
-    ends = meta.get("currentTradingPeriod", {}).get("regular", {}).get("end", time())
-    last_trade = meta.get("regularMarketTime") or frame.index[-1]
-    return History(
-        Bars(days, close, high, low),
-        adjusted,
-        asked,
-        np.datetime64(int(last_trade.timestamp()), "s"),
-        meta["exchangeTimezoneName"],
-        np.timedelta64(60 * ends.hour + ends.minute or 24 * 60, "m"),
-        meta["instrumentType"] == "CRYPTOCURRENCY",
-    )
+fetcher = Fetcher()

@@ -1,92 +1,135 @@
-"""One reply from Yahoo, and what it tells about which bars are finished and which are due."""
+"""What one reply tells about which bars are finished, which are due, and when to ask again."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats
+from btcwolf.engine.arrays import Flags, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.cadence import day_of, trading_weekdays
+from btcwolf.prices.span import Span
+from btcwolf.prices.yahoo.market import FUND, INDEX
+from btcwolf.prices.yahoo.mending import Mended, mend
+from btcwolf.prices.yahoo.reply import Reply, is_price
 
 _DAY = np.timedelta64(1, "D")
 _SETTLING = np.timedelta64(30, "m")  # closing auctions, and quotes that Yahoo delays
-_FIVE_YEARS = 1_300  # trading days
-_LONGEST_DELAY = np.timedelta64(14, "D")  # a bar that is missing for longer stays so
+_REVISIONS = np.timedelta64(12, "h")  # for so long after its close, a bar may still be corrected
 _RECHECK = np.timedelta64(15, "m")
+_RECENT = np.timedelta64(14, "D")  # an older hole is seldom filled, and gets one request a day
+_LONGEST_CLOSURE = np.timedelta64(60, "D")
+_FIVE_YEARS = 1_300  # trading days
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """A symbol's whole daily history. `fetched` and `last_trade` are in UTC.
+    """A symbol's whole daily history. Moments are in UTC, and dates on the market's clock."""
 
-    `closing` is the time from midnight in the exchange's `zone` to the end of its session.
-    """
+    reply: Reply
+    mended: Mended
 
-    bars: Bars
-    adjusted: Floats
-    fetched: np.datetime64
-    last_trade: np.datetime64
-    zone: str
-    closing: np.timedelta64
-    never_closes: bool
+    @classmethod
+    def of(cls, reply: Reply) -> "History":
+        return cls(reply, mend(reply))
 
-    def local(self, moment: np.datetime64) -> np.datetime64:
-        there = datetime.fromtimestamp(
-            int(moment.astype("datetime64[s]").astype(int)), ZoneInfo(self.zone)
-        )
-        return np.datetime64(there.replace(tzinfo=None), "s")
-
-    def finished_day(self, moment: np.datetime64) -> np.datetime64:
-        """The latest date whose session, if it had one, was over at `moment`."""
-        return day_of(self.local(moment) - min(self.closing + _SETTLING, _DAY))
+    @cached_property
+    def over(self) -> Flags:
+        """The rows whose session was over when they were fetched."""
+        return self.mended.bars.times <= self._seen
 
     @cached_property
     def finished(self) -> Bars:
-        over = self.bars.times <= self.finished_day(self.fetched)
-        return self.bars[over & np.isfinite(self.bars.close)]
+        return self.mended.bars[self.over & is_price(self.mended.bars.close)]
 
     @property
     def last_day(self) -> np.datetime64:
         return day_of(self.finished.times[-1])
 
     def missing_day(self) -> np.datetime64 | None:
-        """The date of a bar that should have been there when this was fetched."""
-        due = self._trading_day(self.finished_day(self.fetched))
+        """The date of a bar after the last, which should have been there when this was fetched."""
+        market, due = self.reply.market, self._session_until(self._seen)
         if self.last_day >= due:
             return None
-        if self.never_closes or self._too_long_for_holidays(due):
+        if market.knows(np.array([due]))[0] or self._too_long_for_holidays(due):
             return due
-        # A weekday without a bar is a holiday, unless the last trade took place on it.
-        traded = self._trading_day(day_of(self.local(self.last_trade)))
+        # With no calendar, a weekday without a bar is a holiday, unless the last trade was on it.
+        traded = self._session_until(market.day(self.reply.last_trade))
         return traded if self.last_day < traded <= due else None
 
+    def skipped_days(self, span: Span) -> Times:
+        """The known sessions before the last bar for which there is not even a row."""
+        days = self._holes(span)
+        absent = ~np.isin(days, self.mended.bars.times.astype("M8[D]"))
+        return days[absent & self.reply.market.knows(days) & (days < self.last_day)]
+
     def covers(self, end: np.datetime64 | None, now: np.datetime64) -> bool:
-        """Whether asking Yahoo again could add no bar up to `end`."""
-        wanted = self.finished_day(now)
-        wanted = self._trading_day(wanted if end is None else min(wanted, day_of(end)))
-        if wanted <= self.last_day:
+        """Whether this reaches the last bar that is finished by now, up to `end`."""
+        wanted = self._finished_day(now)
+        wanted = self._session_until(wanted if end is None else min(wanted, day_of(end)))
+        if wanted <= self.last_day or wanted < self._seen - _RECENT:
             return True
-        seen = self.finished_day(self.fetched)
-        if wanted < seen - _LONGEST_DELAY:
+        return bool(wanted <= self._seen and self.missing_day() is None)
+
+    def may_have_changed(self, span: Span, now: np.datetime64) -> bool:
+        """Whether Yahoo may since have filled a hole in `span`, or corrected its last bar."""
+        market, age = self.reply.market, now - self.reply.fetched
+        if age < _RECHECK:
+            return False
+        times, holes = self.mended.bars.times, self._holes(span)
+        fresh = self.reply.fetched < market.hours(self.last_day)[1] + _REVISIONS
+        unsettled = self.over & (self.mended.quoted | (fresh & (times == self.last_day)))
+        if span.holds(times[unsettled]).any() or (holes >= self._seen - _RECENT).any():
             return True
-        # While the next session runs, a bar that is late looks just like a holiday.
-        traded_since = self.local(self.last_trade) >= wanted + _DAY
-        settled = wanted < seen or not traded_since or now - self.fetched < _RECHECK
-        return bool(wanted <= seen and settled and self.missing_day() is None)
+        certain = market.knows(holes) | np.isin(holes, times.astype("M8[D]"))
+        return bool(age >= _DAY and certain.any())
+
+    def has_begun(self, after: np.datetime64, now: np.datetime64) -> bool:
+        """Whether a session later than the date `after` has begun, as far as this can tell."""
+        reply, bars = self.reply, self.mended.bars
+        if reply.market.round_the_clock:
+            return False  # some bar is always under way
+        if (is_price(bars.close) & (bars.times > after)).any():
+            return True
+        days = self._sessions(after + _DAY, after + _LONGEST_CLOSURE)
+        if not len(days):
+            return False
+        opens = reply.market.hours(days[0])[0]
+        outdated = reply.fetched < opens or now - reply.fetched >= _RECHECK
+        return bool(reply.last_trade >= opens or (now >= opens and outdated))
+
+    @cached_property
+    def _seen(self) -> np.datetime64:
+        return self._finished_day(self.reply.fetched)
+
+    def _finished_day(self, moment: np.datetime64) -> np.datetime64:
+        """The latest date whose session, if it had one, was over at `moment`."""
+        market = self.reply.market
+        today = market.day(moment)
+        if market.round_the_clock:
+            return today - _DAY
+        ends = market.hours(today)[1]
+        # Trades can run past the stated end. A fund has none, and an index is restated for hours.
+        if market.kind != FUND and not (market.kind == INDEX and market.timetable):
+            ends = max(ends, self.reply.last_trade)
+        return today if moment >= ends + _SETTLING else today - _DAY
+
+    def _sessions(self, first: np.datetime64, last: np.datetime64) -> Times:
+        days = np.arange(first, last + _DAY)
+        return days[self.reply.market.trades(days, trading_weekdays(self.finished.times))]
+
+    def _session_until(self, day: np.datetime64) -> np.datetime64:
+        """`day`, or the latest before it that has a session."""
+        first = day - _LONGEST_CLOSURE
+        return np.datetime64(max(self._sessions(first, day), default=first))
+
+    def _holes(self, span: Span) -> Times:
+        days = self._sessions(day_of(self.finished.times[0]), self._seen)
+        return days[span.holds(days) & ~np.isin(days, self.finished.times.astype("M8[D]"))]
 
     def _too_long_for_holidays(self, due: np.datetime64) -> bool:
-        """Two weekdays off are always allowed; more, if this exchange has taken as many before."""
+        """Two weekdays off are always allowed; more, if this market has taken as many before."""
         days = np.append(self.finished.times[-_FIVE_YEARS:].astype("datetime64[D]"), due + _DAY)
         weekdays = trading_weekdays(self.finished.times)
         closures = np.busday_count(days[:-1] + _DAY, days[1:], weekdays)
         return bool(closures[-1] > closures[:-1].max(initial=2))
-
-    def _trading_day(self, day: np.datetime64) -> np.datetime64:
-        """`day`, or the latest before it that is no weekend for this symbol."""
-        if self.never_closes:
-            return day
-        weekdays = trading_weekdays(self.finished.times)
-        return np.datetime64(np.busday_offset(day, 0, "backward", weekdays))
