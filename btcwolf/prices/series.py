@@ -41,11 +41,14 @@ class PriceSeries:
         return cadence.unit(self.bars.times)
 
     def next_time(self) -> np.datetime64:
-        """When the next bar is due, on the calendar that the series has kept so far."""
+        """When the next bar is due, on the series' clock."""
         return self.calendar.next_time(self.bars.times)
 
+    def next_times(self, count: int) -> Times:
+        return self.calendar.next_times(self.bars.times, count)
+
     def next_closing(self) -> np.datetime64:
-        """When the next bar will be over, in UTC."""
+        """When the next bar will be over, in UTC: the earliest, if exchanges are in doubt."""
         return self.calendar.closing(np.append(self.bars.times, self.next_time()))
 
     def iso(self, times: Times) -> list[str]:

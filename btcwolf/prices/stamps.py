@@ -19,11 +19,14 @@ class Stamps:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, wall: Times, offsets: NDArray[np.timedelta64]) -> "Stamps":
-        """Times stay as written, unless clocks going back would make two bars share one."""
+    def of(cls, wall: Times, offsets: NDArray[np.timedelta64], zone: str | None = None) -> "Stamps":
+        """Times stay as written, unless clocks going back would make two bars share one.
+
+        `zone` is the name, such as America/New_York, that the offsets come from, if there is one.
+        """
         known = ~np.isnat(wall)
         if not offsets[known].any():
-            return cls(wall)
+            return cls(wall, Calendar(zone=zone))
         utc = wall - offsets
         order = np.flatnonzero(known)[np.argsort(utc[known])]
         went_back = (np.diff(wall[order]).astype(np.int64) <= 0) & np.diff(utc[order]).astype(bool)
@@ -35,4 +38,4 @@ class Stamps:
         )
         changes = np.append(True, np.diff(ahead) != 0)
         pairs = zip(seconds[changes].tolist(), ahead[changes].tolist(), strict=True)
-        return cls(wall, Calendar(tuple(pairs)))
+        return cls(wall, Calendar(tuple(pairs), zone=zone))

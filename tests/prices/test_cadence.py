@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from btcwolf.prices import cadence
+from btcwolf.prices.calendars import Calendar
 
 UNITS = {
     "15min": "15 minutes",
@@ -30,7 +31,7 @@ UNITS = {
 
 
 def next_after(times):
-    return pd.Timestamp(cadence.next_time(pd.DatetimeIndex(times).to_numpy("datetime64[s]")))
+    return pd.Timestamp(Calendar().next_time(pd.DatetimeIndex(times).to_numpy("datetime64[s]")))
 
 
 @pytest.mark.parametrize("freq", UNITS)

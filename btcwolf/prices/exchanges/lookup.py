@@ -35,14 +35,15 @@ def timetable(exchange: str, *, quick: bool = False) -> Timetable | None:
     return _cached(known.name) or (known if quick else _computed(known.name) or known)
 
 
-def code_of(exchange: str) -> str:
-    """The MIC for what a user typed."""
-    if found := timetable(exchange, quick=True):
-        return found.name
+def named(exchange: str) -> Timetable:
+    """The exchange that a user typed, from the atlas if it is there."""
+    name = exchange.strip().upper()
+    if found := bundled().find(name) or timetable(name):
+        return found
     from difflib import get_close_matches
 
-    names = [name for known in bundled().timetables for name in (known.name, *known.aliases)]
-    near = get_close_matches(exchange.strip().upper(), names)
+    names = [each for known in bundled().timetables for each in (known.name, *known.aliases)]
+    near = get_close_matches(name, names)
     hint = f"Nearest: {listed(near)}." if near else "Give its MIC, such as XNYS, XLON or XTKS."
     raise InputError(
         f"There is no calendar for the exchange {quoted(exchange)}. {hint}", "exchange"

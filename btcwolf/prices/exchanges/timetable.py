@@ -57,9 +57,21 @@ class Timetable:
         """Those that are known from one date to another, both included."""
         days = np.arange(first.astype("M8[D]"), last.astype("M8[D]") + _DAY)
         days = days[self.is_open(days)]
-        minutes = np.array(self.hours, dtype="m8[m]")[self._kinds(days) - 1]
-        moments = (zones.to_utc(days + column, self.zone) for column in minutes.T)
-        return Sessions(days, *moments)
+        return Sessions(days, *self._moments(days, self._kinds(days)))
+
+    def close_on(self, day: np.datetime64) -> np.datetime64:
+        """In UTC. A day without a known session gets the usual hours."""
+        days = np.array([day], dtype="M8[D]")
+        kinds = self._kinds(days)
+        if not kinds.any():
+            latest = self._kinds(self.last - np.arange(365) * _DAY)
+            kinds[0] = np.bincount(latest[latest > 0]).argmax()
+        return np.datetime64(self._moments(days, kinds)[-1, 0])
+
+    def _moments(self, days: Times, kinds: Ints) -> Times:
+        """A row for each of the four moments of a session."""
+        minutes = np.array(self.hours, dtype="m8[m]")[kinds - 1]
+        return zones.to_utc(days + minutes.T, self.zone)
 
     def _kinds(self, days: Times) -> Ints:
         codes = np.frombuffer(self.days.encode("latin-1"), dtype=np.uint8)
