@@ -1,21 +1,25 @@
 """The rules that turn any source's rows into a series. Rows are only ever left out, never made."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from btcwolf.engine.arrays import Times
+from btcwolf.engine.arrays import Flags
 from btcwolf.engine.bars import Bars
 from btcwolf.errors import InputError
-from btcwolf.prices import cadence, clock
+from btcwolf.prices import cadence, clock, remarks
 from btcwolf.prices.calendars import Calendar
+from btcwolf.prices.faults import lengths
+from btcwolf.prices.faults.filler import filler
+from btcwolf.prices.faults.ranges import with_sound_ranges
+from btcwolf.prices.faults.spikes import find_spikes
+from btcwolf.prices.faults.steadiness import coarse_tick, frozen_bars
+from btcwolf.prices.faults.zeros import holes
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
-from btcwolf.prices.splits import suspected_split
-from btcwolf.prices.wording import counted
+from btcwolf.prices.wording import counted, dated
 
-_DAY = np.timedelta64(1, "D")
-_ROUNDING = 1e-6
 _FEW_CLASHES = 5
 
 
@@ -36,44 +40,135 @@ class Rows:
     live: bool = False
 
 
-def clean(rows: Rows, span: Span) -> PriceSeries:
-    bars = _oldest_first(rows.bars)
-    priced = np.isfinite(bars.close) & (bars.close != 0)
-    if not priced.any():
-        raise InputError(f"{rows.name} has no prices in {rows.column}.", "data")
-    _refuse_clashes(rows.name, bars[priced])
-    if not cadence.is_intraday(cadence.usual_step(bars.times)):
-        bars = replace(bars, times=bars.times.astype("datetime64[D]").astype("datetime64[s]"))
+class _Sieve:
+    """The rows up to the span's end that are still in, and an account of those left out.
 
-    inside = span.holds(bars.times)
-    if not (inside & priced).any():
-        raise _nothing_in_range(rows.name, bars.times[priced], span)
-    repeated = np.zeros(len(bars), dtype=bool)
-    repeated[np.flatnonzero(priced)[:-1]] = np.diff(bars.times[priced]) == np.timedelta64(0, "s")
-    distinct, unfinished = priced & ~repeated, np.zeros(len(bars), dtype=bool)
-    calendar = rows.calendar.fitted(bars.times[distinct])
+    Rows before the span's start stay as evidence, but are not counted.
+    """
+
+    def __init__(self, bars: Bars, span: Span) -> None:
+        seen = Span(end=span.end).holds(bars.times)
+        self.bars = bars if seen.all() else bars[seen]
+        self.rows = np.flatnonzero(seen)  # their places in the source
+        self.inside = span.holds(self.bars.times)
+        self.left_out: Counter[tuple[str, str]] = Counter()
+
+    def drop(self, rows: Flags, why: str, *, noun: str = "row", dates: bool = False) -> None:
+        if count := int((rows & self.inside).sum()):
+            when = f", {dated(self.bars.times[rows & self.inside])}" if dates else ""
+            self.left_out[noun, why + when] += count
+        if rows.any():
+            self.bars, self.rows, self.inside = (
+                self.bars[~rows],
+                self.rows[~rows],
+                self.inside[~rows],
+            )
+
+    def drop_repeats(self) -> None:
+        repeated = np.append(self.bars.times[:-1] == self.bars.times[1:], False)
+        self.drop(repeated, " with a repeated date, keeping the latest")
+
+    def notes(self) -> list[str]:
+        return [f"Left out {counted(n, noun)}{why}." for (noun, why), n in self.left_out.items()]
+
+
+def clean(rows: Rows, span: Span) -> PriceSeries:
+    """Rows after the span's end decide nothing but `cut`."""
+    source = _oldest_first(rows.bars)
+    sieve = _Sieve(source, span)
+    if rows.undated:
+        sieve.left_out["row", " without a date"] = rows.undated
+    sieve.drop(~np.isfinite(sieve.bars.close), " without a close")
+    sieve.drop(holes(sieve.bars), " with a close of zero")
+    if not sieve.inside.any():
+        raise _no_prices(rows, source, span)
+    _refuse_clashes(rows.name, sieve.bars)
+
+    _keep_one_length(sieve)
+    _keep_one_row_a_bar(sieve)
+    sieve.drop(filler(sieve.bars), " that only filled a weekend or holiday")
+    calendar = rows.calendar.fitted(sieve.bars.times)
     if rows.live:
-        unfinished[distinct] = calendar.unfinished(bars.times[distinct])
-    kept = bars[inside & priced & ~repeated & ~unfinished]
-    if not len(kept):
+        sieve.drop(calendar.unfinished(sieve.bars.times), "", noun="unfinished bar")
+    if not sieve.inside.any():
         raise InputError(f"{rows.name} has no finished bar in these dates yet.", "start")
-    left_out = [
-        (rows.undated, "row", " without a date"),
-        (int((inside & ~np.isfinite(bars.close)).sum()), "row", " without a close"),
-        (int((inside & (bars.close == 0)).sum()), "row", " with a close of zero"),
-        (int((inside & repeated).sum()), "row", " with a repeated date, keeping the latest"),
-        (int((inside & unfinished).sum()), "unfinished bar", ""),
-    ]
-    notes = [f"Left out {counted(count, noun)}{why}." for count, noun, why in left_out if count]
-    return PriceSeries(
-        rows.name,
-        _with_sound_ranges(kept),
-        rows.column,
-        sum(count for count, *_ in left_out),
-        (*rows.notes, *notes, *_remarks(kept, calendar.local(clock.now()) if rows.live else None)),
-        calendar,
-        cut=bool(bars.times[priced][-1] > kept.times[-1]),
+    doubts = _drop_spikes(sieve)
+    if not sieve.inside.any():
+        raise InputError(f"{rows.name} has only faulty prices in these dates.", "start")
+
+    bars, ahead = with_sound_ranges(sieve.bars)
+    bars = bars if sieve.inside.all() else bars[sieve.inside]
+    tick, frozen = coarse_tick(bars.close), frozen_bars(sieve.bars)
+    stale = _frozen_feed(rows.name, sieve.bars, frozen) if frozen else None
+    notes = [*rows.notes, *sieve.notes(), *doubts, *remarks.on_values(bars), *remarks.on_gaps(bars)]
+    if ahead:
+        notes.append(
+            "Ignored highs and lows where bars close at their open: they span the next move."
+        )
+    if tick:
+        notes.append(
+            f"Closes are rounded to {tick:.2g}, which hides the usual move: "
+            "direction and profit cannot be judged."
+        )
+    if stale:
+        notes.append(stale)
+    if rows.live and (span.end is None or source.times[-1] <= span.end):
+        notes += remarks.on_age(bars, calendar.local(clock.now()))
+    dropped, coarse = sieve.left_out.total(), tick is not None
+    series = PriceSeries(
+        rows.name, bars, rows.column, dropped, tuple(notes), calendar, coarse=coarse, stale=stale
     )
+    return replace(series, cut=_is_cut(series, source[sieve.rows[-1] + 1 :]))
+
+
+def _keep_one_length(sieve: _Sieve) -> None:
+    sieve.drop_repeats()
+    times = sieve.bars.times
+    if first := lengths.last_change(times):
+        why = f" before {cadence.day_of(times[first])}, when the length of a bar changes"
+        sieve.drop(np.arange(len(times)) < first, why)
+
+
+def _keep_one_row_a_bar(sieve: _Sieve) -> None:
+    """Daily and slower bars move to midnight, and rows inside one bar give way to the latest."""
+    if cadence.is_intraday(cadence.usual_step(sieve.bars.times)):
+        return
+    quotes = lengths.are_quotes(sieve.bars)
+    midnights = sieve.bars.times.astype("datetime64[D]").astype("datetime64[s]")
+    sieve.bars = replace(sieve.bars, times=midnights)
+    sieve.drop_repeats()
+    if not quotes:
+        sieve.bars, others = lengths.join_last_period(sieve.bars)
+        sieve.drop(others, " inside the last bar, keeping the latest close")
+
+
+def _drop_spikes(sieve: _Sieve) -> list[str]:
+    """Leave out what is an error beyond doubt, and return a note on what only looks like one."""
+    spikes = find_spikes(sieve.bars)
+    doubtful = sieve.bars.times[spikes.unexplained & sieve.inside]
+    sieve.drop(spikes.wrong_unit, " in another unit", dates=True)
+    sieve.drop(spikes.wrong_sign[~spikes.wrong_unit], " with the wrong sign", dates=True)
+    if not len(doubtful):
+        return []
+    return [f"The close leaps over fivefold and back {dated(doubtful)}. Check those rows."]
+
+
+def _frozen_feed(name: str, bars: Bars, repeats: int) -> str:
+    since = cadence.day_of(bars.times[-repeats - 1])
+    return (
+        f"{name} looks frozen: its close has stood at {bars.close[-1]:.10g} for "
+        f"{counted(repeats, 'bar')} since {since}, and hardly ever stood still before."
+    )
+
+
+def _is_cut(series: PriceSeries, later: Bars) -> bool:
+    """Whether later rows tell anything: a new price, or any price once the next bar is due."""
+    zero_is_a_value = (series.bars.close == 0).any()
+    later = later[np.isfinite(later.close) & ((later.close != 0) | zero_is_a_value)]
+    if not len(later):
+        return False
+    moved = (later.close != series.bars.close[-1]).any()
+    return bool(moved or later.times[-1] >= series.next_time())
 
 
 def _oldest_first(bars: Bars) -> Bars:
@@ -96,37 +191,12 @@ def _refuse_clashes(name: str, bars: Bars) -> None:
         )
 
 
-def _nothing_in_range(name: str, times: Times, span: Span) -> InputError:
+def _no_prices(rows: Rows, source: Bars, span: Span) -> InputError:
+    times = source.times[np.isfinite(source.close) & (source.close != 0)]
+    if not len(times):
+        return InputError(f"{rows.name} has no prices in {rows.column}.", "data")
     first, last = times[[0, -1]].astype("datetime64[D]")
     field = "end" if span.end is not None and span.end < times[0] else "start"
     return InputError(
-        f"{name} has no prices in these dates: it runs from {first} to {last}.", field
+        f"{rows.name} has no prices in these dates: it runs from {first} to {last}.", field
     )
-
-
-def _with_sound_ranges(bars: Bars) -> Bars:
-    """A high and a low count only where they enclose the close, and only while most of them have.
-
-    Each bar is judged by those up to it, so that later prices cannot alter earlier intervals.
-    """
-    slack = _ROUNDING * np.abs(bars.close)
-    given = np.isfinite(bars.high) & np.isfinite(bars.low) & (bars.high != 0) & (bars.low != 0)
-    sound = given & (bars.low <= bars.close + slack) & (bars.close - slack <= bars.high)
-    sound &= (bars.low > 0) | np.logical_or.accumulate(bars.close < 0)
-    sound &= np.cumsum(sound) >= 0.8 * np.cumsum(given)
-    high, low = np.maximum(bars.high, bars.close), np.minimum(bars.low, bars.close)
-    return replace(bars, high=np.where(sound, high, np.nan), low=np.where(sound, low, np.nan))
-
-
-def _remarks(bars: Bars, now: np.datetime64 | None) -> list[str]:
-    remarks = []
-    if negative := int((bars.close < 0).sum()):
-        remarks.append(
-            f"With {counted(negative, 'negative close')}, the series is modelled in "
-            "differences instead of log returns."
-        )
-    if (day := suspected_split(bars)) is not None:
-        remarks.append(f"The close leaps on {day}. If that is a split, use adjusted prices.")
-    if now is not None and (future := int((bars.times > now + _DAY).sum())):
-        remarks.append(f"Kept {counted(future, 'bar')} dated in the future.")
-    return remarks

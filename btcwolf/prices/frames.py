@@ -1,5 +1,9 @@
 """Prices handed over as pandas objects."""
 
+import re
+from contextlib import suppress
+from datetime import date, datetime
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +15,7 @@ from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
 from btcwolf.prices.splits import choose_close
 from btcwolf.prices.stamps import Stamps
-from btcwolf.prices.wording import listed
+from btcwolf.prices.wording import listed, quoted
 
 
 def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
@@ -23,12 +27,13 @@ def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
         kind = type(prices).__name__
         raise InputError(f"Prices must be a pandas Series or DataFrame, not {kind}.", "data")
     stamps = _stamps(frame.index)
-    close, adjusted, high, low = (_column(frame, n) for n in ("close", "adj close", "high", "low"))
+    close, adjusted = _column(frame, "close"), _column(frame, "adj close")
     if len(frame) and np.isnan(close).all() and np.isnan(adjusted).all() and frame is prices:
         columns = listed([str(label) for label in frame.columns])
         raise InputError(f"The frame needs prices in a Close column. It has: {columns}.", "data")
     dated = ~np.isnat(stamps.times)
-    bars = Bars(stamps.times, close, high, low)[dated]
+    others = {name: _column(frame, name) for name in ("high", "low", "open", "volume")}
+    bars = Bars(stamps.times, close, **others)[dated]
     bars, column, notes = choose_close(bars, adjusted[dated], ("Close", "Adj Close"))
     notes, undated = (*stamps.notes, *notes), int((~dated).sum())
     return clean(Rows(name, bars, column, notes, stamps.calendar, undated, live=True), Span())
@@ -37,23 +42,42 @@ def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
 def _stamps(index: pd.Index) -> Stamps:
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
-    elif index.inferred_type == "date":
-        index = pd.DatetimeIndex(index)
     if not isinstance(index, pd.DatetimeIndex):
-        raise InputError(
-            f"Prices need an index of dates, not of {index.inferred_type} values. "
-            "Set one with pandas.to_datetime.",
-            "data",
-        )
+        return _stamps_of_labels(index)
     wall = index.tz_localize(None).to_numpy("datetime64[s]")
     utc = index.tz_convert(None).to_numpy("datetime64[s]") if index.tz else wall
     return Stamps.of(wall, wall - utc)
 
 
+def _stamps_of_labels(index: pd.Index) -> Stamps:
+    """Each label is read alone, since summer time gives one index several offsets."""
+    moments = [_moment(label) for label in index.tolist()]
+    wall = pd.DatetimeIndex([moment and moment.replace(tzinfo=None) for moment in moments])
+    offsets = pd.to_timedelta([(moment and moment.utcoffset()) or 0 for moment in moments])
+    return Stamps.of(wall.to_numpy("datetime64[s]"), offsets.to_numpy("timedelta64[s]"))
+
+
+def _moment(label: object) -> datetime | None:
+    if label is None or label is pd.NaT or label is pd.NA or label != label:
+        return None
+    if isinstance(label, pd.Period):
+        return label.to_timestamp()
+    if isinstance(label, date | np.datetime64):
+        return pd.Timestamp(label)
+    if isinstance(label, str):
+        with suppress(ValueError):
+            return datetime.fromisoformat(re.sub(r"^\d{4}-\d\d$", r"\g<0>-01", label.strip()))
+    raise InputError(
+        f"Prices need an index of dates, but it holds {quoted(str(label))}. "
+        "Set one with pandas.to_datetime.",
+        "data",
+    )
+
+
 def _column(frame: pd.DataFrame, name: str) -> Floats:
     """Labels may have several levels, as those of `yfinance.download` do."""
     labels = (label if isinstance(label, tuple) else (label,) for label in frame.columns)
-    found = [i for i, parts in enumerate(labels) if name in (str(p).lower() for p in parts)]
+    found = [i for i, parts in enumerate(labels) if name in map(_plain, parts)]
     if not found:
         return np.full(len(frame), np.nan)
     if len(found) > 1:
@@ -61,4 +85,8 @@ def _column(frame: pd.DataFrame, name: str) -> Floats:
     try:
         return frame.iloc[:, found[0]].to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
-        raise InputError(f"The {name} prices must be numbers ({error}).", "data") from None
+        raise InputError(f"The {name} values must be numbers ({error}).", "data") from None
+
+
+def _plain(label: object) -> str:
+    return str(label).strip().lower().replace("_", " ")

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 
+from btcwolf.engine.arrays import Times
+
 MOST_CHOICES = 20
 LONGEST_QUOTE = 40
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def dated(times: Times) -> str:
+    first = times[0].astype("datetime64[D]")
+    return f"on {first}" + (f" and {len(times) - 1:,} more" if len(times) > 1 else "")
 
 
 def printable(text: str) -> str:

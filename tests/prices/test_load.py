@@ -141,7 +141,7 @@ def test_a_frame_from_yfinance_keeps_its_dates_and_sound_ranges():
     ("prices", "cause"),
     [
         (pd.Series([1.0, 2.0]), "index of dates"),
-        (pd.Series([1.0], ["2024-01-01"]), "index of dates"),
+        (pd.Series([1.0], ["01/02/2024"]), "index of dates"),
         (pd.Series(["one"], pd.DatetimeIndex(["2024-01-01"])), "must be numbers"),
         (counting([]), "no prices"),
         (counting(["2024-01-01"]).to_frame("Open"), "Close column"),

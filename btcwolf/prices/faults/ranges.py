@@ -1,0 +1,73 @@
+"""Which highs, lows, opens and volumes can be trusted. The others become NaN."""
+
+import numpy as np
+
+from btcwolf.engine.arrays import Flags, Ints
+from btcwolf.engine.bars import Bars
+from btcwolf.prices.faults.stretches import covered, window_totals
+
+_ROUNDING = 1e-6
+_BODY = 0.1  # of the range: a close this near to the open may be a copy of it
+_COPIES, _COPIES_WINDOW = 0.8, 10
+_LEAD, _LEAD_WINDOW = 0.25, 48  # the mean of `_leads` is near 0.45 with the fault, -0.4 without
+_FEWEST_BARS = 3
+
+
+def with_sound_ranges(bars: Bars) -> tuple[Bars, int]:
+    """The bars, and how many of them lost a range that spanned the move after their close."""
+    volume = np.where(np.isfinite(bars.volume) & (bars.volume >= 0), bars.volume, np.nan)
+    given = np.isfinite(bars.high) & np.isfinite(bars.low) & (bars.high != 0) & (bars.low != 0)
+    if not given.any():
+        return Bars(bars.times, bars.close, volume=volume), 0
+
+    ranged = np.flatnonzero(given & (bars.high > bars.low))
+    leads, ahead = _leads(bars)[ranged], np.zeros(len(bars), dtype=bool)
+    ahead[ranged] = _spells(leads, _LEAD, _LEAD_WINDOW)
+    ahead[ranged] |= _spells(_closes_at_open(bars)[ranged], _COPIES, _COPIES_WINDOW)
+    # An open that is copied from a true close costs the range too, but is no look-ahead to report.
+    proven = leads[ahead[ranged]].sum() > max(_LEAD / 2 * ahead.sum(), _FEWEST_BARS)
+
+    slack = _ROUNDING * np.abs(bars.close)
+    sound = _encloses_close(bars, given & ~ahead)
+    high = np.where(sound, np.maximum(bars.high, bars.close), np.nan)
+    low = np.where(sound, np.minimum(bars.low, bars.close), np.nan)
+    opened = (low - slack <= bars.open) & (bars.open <= high + slack) & (low < high)
+    opening = np.where(opened, np.clip(bars.open, low, high), np.nan)
+    return Bars(bars.times, bars.close, high, low, opening, volume), int(proven * ahead.sum())
+
+
+def _encloses_close(bars: Bars, given: Flags) -> Flags:
+    """A range counts only where it holds the close, and only while most so far have."""
+    slack = _ROUNDING * np.abs(bars.close)
+    sound = given & (bars.low <= bars.close + slack) & (bars.close - slack <= bars.high)
+    sound &= (bars.low > 0) | np.logical_or.accumulate(bars.close < 0)
+    return sound & (np.cumsum(sound) >= 0.8 * np.cumsum(given))
+
+
+def _leads(bars: Bars) -> Ints:
+    """1 where a range holds the next close but not the previous one, and -1 for the reverse.
+
+    A true range starts near the previous close, and knows nothing of the next.
+    """
+    low, high = bars.low[1:-1], bars.high[1:-1]
+    previous, following = ((low <= c) & (c <= high) for c in (bars.close[:-2], bars.close[2:]))
+    leads = np.zeros(len(bars), dtype=np.int64)
+    leads[1:-1] = following.astype(np.int64) - previous
+    return leads
+
+
+def _closes_at_open(bars: Bars) -> Flags:
+    """Bars whose whole move lies between the previous close and their open."""
+    with np.errstate(invalid="ignore"):
+        body = np.abs(bars.close - bars.open)
+        gap = np.append(np.inf, np.abs(bars.open[1:] - bars.close[:-1]))
+        return (body <= _BODY * (bars.high - bars.low)) & (body <= gap) & (gap > 0)
+
+
+def _spells(signs: Flags | Ints, share: float, width: int) -> Flags:
+    """Every window in which the signs reach this mean, and a margin for its uncertain ends."""
+    if len(signs) < _FEWEST_BARS:
+        return np.zeros(len(signs), dtype=bool)
+    width = min(width, len(signs))
+    starts = np.flatnonzero(window_totals(signs, width) >= max(share * width, _FEWEST_BARS))
+    return covered(starts - width // 2, starts + width + width // 2, len(signs))
