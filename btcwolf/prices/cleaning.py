@@ -13,7 +13,7 @@ from btcwolf.prices.calendars import Calendar
 from btcwolf.prices.faults import lengths
 from btcwolf.prices.faults.filler import filler
 from btcwolf.prices.faults.ranges import with_sound_ranges
-from btcwolf.prices.faults.spikes import find_spikes
+from btcwolf.prices.faults.spikes import find_spikes, last_change_of_unit, spells
 from btcwolf.prices.faults.steadiness import coarse_tick, frozen_bars
 from btcwolf.prices.faults.zeros import holes
 from btcwolf.prices.series import PriceSeries
@@ -21,6 +21,7 @@ from btcwolf.prices.span import Span
 from btcwolf.prices.wording import counted, dated
 
 _FEW_CLASHES = 5
+_OTHER_UNIT = " in another unit"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class _Sieve:
         repeated = np.append(self.bars.times[:-1] == self.bars.times[1:], False)
         self.drop(repeated, " with a repeated date, keeping the latest")
 
+    def drop_before(self, row: int, changing: str) -> None:
+        why = f" before {cadence.day_of(self.bars.times[row])}, when {changing} changes"
+        self.drop(np.arange(len(self.bars)) < row, why)
+
     def notes(self) -> list[str]:
         return [f"Left out {counted(n, noun)}{why}." for (noun, why), n in self.left_out.items()]
 
@@ -84,7 +89,8 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
         raise _no_prices(rows, source, span)
     _refuse_clashes(rows.name, sieve.bars)
 
-    _keep_one_length(sieve)
+    sieve.drop_repeats()
+    sieve.drop_before(lengths.last_change(sieve.bars.times), "the length of a bar")
     _keep_one_row_a_bar(sieve)
     sieve.drop(filler(sieve.bars), " that only filled a weekend or holiday")
     calendar = rows.calendar.fitted(sieve.bars.times)
@@ -96,8 +102,7 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
     if not sieve.inside.any():
         raise InputError(f"{rows.name} has only faulty prices in these dates.", "start")
 
-    bars, ahead = with_sound_ranges(sieve.bars)
-    bars = bars if sieve.inside.all() else bars[sieve.inside]
+    bars, ahead = with_sound_ranges(sieve.bars[int(sieve.inside.argmax()) :])
     tick, frozen = coarse_tick(bars.close), frozen_bars(sieve.bars)
     stale = _frozen_feed(rows.name, sieve.bars, frozen) if frozen else None
     notes = [*rows.notes, *sieve.notes(), *doubts, *remarks.on_values(bars), *remarks.on_gaps(bars)]
@@ -121,14 +126,6 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
     return replace(series, cut=_is_cut(series, source[sieve.rows[-1] + 1 :]))
 
 
-def _keep_one_length(sieve: _Sieve) -> None:
-    sieve.drop_repeats()
-    times = sieve.bars.times
-    if first := lengths.last_change(times):
-        why = f" before {cadence.day_of(times[first])}, when the length of a bar changes"
-        sieve.drop(np.arange(len(times)) < first, why)
-
-
 def _keep_one_row_a_bar(sieve: _Sieve) -> None:
     """Daily and slower bars move to midnight, and rows inside one bar give way to the latest."""
     if cadence.is_intraday(cadence.usual_step(sieve.bars.times)):
@@ -144,10 +141,12 @@ def _keep_one_row_a_bar(sieve: _Sieve) -> None:
 
 def _drop_spikes(sieve: _Sieve) -> list[str]:
     """Leave out what is an error beyond doubt, and return a note on what only looks like one."""
+    sieve.drop(spells(sieve.bars.close), _OTHER_UNIT, dates=True)
     spikes = find_spikes(sieve.bars)
     doubtful = sieve.bars.times[spikes.unexplained & sieve.inside]
-    sieve.drop(spikes.wrong_unit, " in another unit", dates=True)
+    sieve.drop(spikes.wrong_unit, _OTHER_UNIT, dates=True)
     sieve.drop(spikes.wrong_sign[~spikes.wrong_unit], " with the wrong sign", dates=True)
+    sieve.drop_before(last_change_of_unit(sieve.bars.close), "the unit")
     if not len(doubtful):
         return []
     return [f"The close leaps over fivefold and back {dated(doubtful)}. Check those rows."]

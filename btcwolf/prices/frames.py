@@ -32,8 +32,9 @@ def read_pandas(prices: "pd.Series | pd.DataFrame") -> PriceSeries:
         columns = listed([str(label) for label in frame.columns])
         raise InputError(f"The frame needs prices in a Close column. It has: {columns}.", "data")
     dated = ~np.isnat(stamps.times)
-    others = {name: _column(frame, name) for name in ("high", "low", "open", "volume")}
-    bars = Bars(stamps.times, close, **others)[dated]
+    high, low = _column(frame, "high"), _column(frame, "low")
+    bars = Bars(stamps.times, close, high, low, _extra(frame, "open"), _extra(frame, "volume"))
+    bars = bars[dated]
     bars, column, notes = choose_close(bars, adjusted[dated], ("Close", "Adj Close"))
     notes, undated = (*stamps.notes, *notes), int((~dated).sum())
     return clean(Rows(name, bars, column, notes, stamps.calendar, undated, live=True), Span())
@@ -52,9 +53,9 @@ def _stamps(index: pd.Index) -> Stamps:
 def _stamps_of_labels(index: pd.Index) -> Stamps:
     """Each label is read alone, since summer time gives one index several offsets."""
     moments = [_moment(label) for label in index.tolist()]
-    wall = pd.DatetimeIndex([moment and moment.replace(tzinfo=None) for moment in moments])
-    offsets = pd.to_timedelta([(moment and moment.utcoffset()) or 0 for moment in moments])
-    return Stamps.of(wall.to_numpy("datetime64[s]"), offsets.to_numpy("timedelta64[s]"))
+    wall = np.array([moment and moment.replace(tzinfo=None) for moment in moments], "datetime64[s]")
+    offsets = np.array([(moment and moment.utcoffset()) or 0 for moment in moments], "m8[s]")
+    return Stamps.of(wall, offsets)
 
 
 def _moment(label: object) -> datetime | None:
@@ -75,9 +76,7 @@ def _moment(label: object) -> datetime | None:
 
 
 def _column(frame: pd.DataFrame, name: str) -> Floats:
-    """Labels may have several levels, as those of `yfinance.download` do."""
-    labels = (label if isinstance(label, tuple) else (label,) for label in frame.columns)
-    found = [i for i, parts in enumerate(labels) if name in map(_plain, parts)]
+    found = _named(frame, name)
     if not found:
         return np.full(len(frame), np.nan)
     if len(found) > 1:
@@ -85,8 +84,22 @@ def _column(frame: pd.DataFrame, name: str) -> Floats:
     try:
         return frame.iloc[:, found[0]].to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
-        raise InputError(f"The {name} values must be numbers ({error}).", "data") from None
+        raise InputError(f"The {name} prices must be numbers ({error}).", "data") from None
 
 
-def _plain(label: object) -> str:
-    return str(label).strip().lower().replace("_", " ")
+def _extra(frame: pd.DataFrame, name: str) -> Floats:
+    """A column that is no reason to refuse the prices, as a volume of "1.2K" is not."""
+    try:
+        return _column(frame, name)
+    except InputError:
+        return np.full(len(frame), np.nan)
+
+
+def _named(frame: pd.DataFrame, name: str) -> list[int]:
+    """Labels may have a level for the ticker too, and tickers such as LOW and OPEN exist."""
+    for level in range(frame.columns.nlevels):
+        labels = frame.columns.get_level_values(level)
+        names = [str(label).strip().lower().replace("_", " ") for label in labels]
+        if "close" in names or "adj close" in names:
+            return [place for place, found in enumerate(names) if found == name]
+    return []

@@ -11,7 +11,7 @@ from btcwolf.prices.span import Span
 _SMALLEST_SPLIT = np.log(1.15)  # under a 6-for-5 split, over an ordinary dividend
 _PAYOUT_SHARE = 0.02  # of the squared moves: foreseeing the drops would beat naive by 1%
 _THREE_FOR_TWO, _LEAP, _NEW_UNIT = np.log([1.5, 1.9, 8])
-_USUAL_MOVES = 12  # a leap is larger than this many
+_USUAL_MOVES = 20  # a leap is larger than this many
 _REACH = 10  # bars to each side
 
 
@@ -70,10 +70,11 @@ def suspected_splits(bars: Bars) -> Times:
     if (weekday(bars.times) >= 5).mean() > 0.25:  # what trades every day has no shares to split
         likely = size > _NEW_UNIT
     else:
-        likely = (size > _LEAP) | (np.abs(size - _THREE_FOR_TWO) < np.clip(4 * usual, 0.02, 0.06))
+        likely = (size > _LEAP) | (np.abs(size - _THREE_FOR_TWO) < np.clip(4 * usual, 0.02, 0.05))
     with np.errstate(all="ignore"):
         traded_through = np.log(bars.high[rows + 1] / bars.low[rows + 1]) > size / 2
     padded = np.pad(steps, 1)
     undone = np.minimum(*(np.abs(steps[rows] + padded[rows + side]) for side in (0, 2))) < size / 2
     sudden = (usual > 0) & (size > _USUAL_MOVES * usual)
-    return bars.times.take(rows[likely & sudden & ~traded_through & ~undone] + 1)
+    times: Times = bars.times[rows + 1][likely & sudden & ~traded_through & ~undone]
+    return times

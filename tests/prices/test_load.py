@@ -137,11 +137,45 @@ def test_a_frame_from_yfinance_keeps_its_dates_and_sound_ranges():
     np.testing.assert_array_equal(bars.high, np.where(np.arange(10) == 3, np.nan, close + 1))
 
 
+def test_a_ticker_named_like_a_column_and_a_volume_in_words_do_no_harm():
+    close = counting(pd.date_range("2024-03-05", periods=10))
+    columns = {"Close": close, "High": close + 1, "Low": close - 2, "Volume": "1.2K"}
+    bars = from_pandas(pd.DataFrame({(name, "LOW"): v for name, v in columns.items()})).bars
+    assert (bars.low == close - 2).all() and np.isnan(bars.volume).all()
+
+
+MONTHS = pd.date_range("2023-01-01", periods=12, freq="MS")
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        MONTHS.date,
+        MONTHS.strftime("%Y-%m-%d"),
+        MONTHS.strftime("%Y-%m"),
+        MONTHS.tz_localize("Europe/Berlin").astype(str),
+        MONTHS.astype(object),
+        MONTHS.to_period("M"),
+        MONTHS.to_period("M").astype(object),
+    ],
+)
+def test_any_index_of_dates_reads_the_same(index):
+    assert (from_pandas(pd.Series(np.arange(12.0) + 100, index)).bars.times == MONTHS).all()
+
+
+def test_a_missing_label_is_counted():
+    series = from_pandas(pd.Series([5.0, 6, 7], ["2024-01-01", None, "2024-01-03"]))
+    assert (series.bars.close.tolist(), series.dropped) == ([5, 7], 1)
+
+
 @pytest.mark.parametrize(
     ("prices", "cause"),
     [
         (pd.Series([1.0, 2.0]), "index of dates"),
         (pd.Series([1.0], ["01/02/2024"]), "index of dates"),
+        (pd.Series([1.0], [20240101]), "index of dates"),
+        (pd.Series([1.0], pd.to_timedelta([1], unit="D")), "index of dates"),
+        (pd.Series([1.0], pd.MultiIndex.from_tuples([("A", MONTHS[0])])), "index of dates"),
         (pd.Series(["one"], pd.DatetimeIndex(["2024-01-01"])), "must be numbers"),
         (counting([]), "no prices"),
         (counting(["2024-01-01"]).to_frame("Open"), "Close column"),

@@ -50,7 +50,8 @@ def _leans_on_monday(close: Floats, days: Ints) -> bool:
     saturday, sunday, midweek = days == _SATURDAY, days == _SUNDAY, (days > 0) & (days < _FRIDAY)
     if min(saturday.sum(), sunday.sum(), midweek.sum()) < _FEWEST_ROWS:
         return False
-    on_a_line = np.abs(after - before) <= 0.25 * np.abs(after + before)
+    tick = np.abs(after[after != 0]).min(initial=np.inf)
+    on_a_line = np.abs(after - before) <= np.maximum(0.15 * np.abs(after + before), 1.5 * tick)
     return any(
         min(made[saturday].mean(), made[sunday].mean()) > _NEARLY_ALL and made[midweek].mean() < 0.4
         for made in (after == 0, on_a_line)
@@ -64,4 +65,5 @@ def _still_saturdays(same: Flags, days: Ints) -> Flags:
         return np.zeros(len(same), dtype=bool)
     starts, stops = runs(same)
     shut = totals(saturday, starts, stops) > 0
+    shut &= shut.sum() > 1  # a single one may be a feed that froze
     return covered(starts[shut], stops[shut], len(same))

@@ -8,7 +8,7 @@ from btcwolf.engine.arrays import Flags, Ints, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
 from btcwolf.prices.cadence import DAY, WEEK
-from btcwolf.prices.faults.stretches import runs, window_totals
+from btcwolf.prices.faults.stretches import runs, totals, window_totals
 
 _PROOF = 12  # steps in a row that establish a length
 _INTRADAY_PROOF = 50  # thin trading skips minutes, and may do so evenly for a while
@@ -26,15 +26,18 @@ def last_change(times: Times) -> int:
     gaps = np.diff(times).astype(np.int64)
     step = cadence.usual_step(times[-_PROOF - 1 :])
     row = max(_after_longer(gaps, step), _after_shorter(gaps, step))
-    return row if len(gaps) - row >= _PROOF // 2 else 0
+    # A few quotes of the last day do not displace a daily history: the latest is that day's bar.
+    fewest = _INTRADAY_PROOF if cadence.is_intraday(step) else _PROOF // 2
+    return row if len(gaps) - row >= fewest else 0
 
 
 def _after_longer(gaps: Ints, step: int) -> int:
     starts, stops = runs(gaps > _OTHER * step)
-    enough = stops - starts >= _PROOF // 2
+    spans_days = totals(gaps, starts, stops) >= _PROOF // 2 * DAY
+    enough = stops - starts >= np.where(spans_days, _PROOF // 2, _INTRADAY_PROOF)
     for start, stop in zip(starts[enough][::-1], stops[enough][::-1], strict=True):
         # The first part of a series needs less proof: nothing is lost with it but itself.
-        if _is_regular(gaps[start:stop][-4 * _PROOF - 2 :], halved=start == 0):
+        if _is_regular(gaps[start:stop][-_INTRADAY_PROOF:], halved=start == 0):
             return int(stop)
     return 0
 

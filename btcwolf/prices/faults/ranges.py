@@ -8,24 +8,26 @@ from btcwolf.prices.faults.stretches import covered, window_totals
 
 _ROUNDING = 1e-6
 _BODY = 0.1  # of the range: a close this near to the open may be a copy of it
-_COPIES, _COPIES_WINDOW = 0.8, 10
-_LEAD, _LEAD_WINDOW = 0.25, 48  # the mean of `_leads` is near 0.45 with the fault, -0.4 without
+_COPIES = 10, 0.8  # a window's width in bars, and the mean in it that shows the fault
+_LEADS = (16, 0.45), (32, 0.3), (64, 0.2)  # their mean is near 0.45 with the fault, -0.4 without
+_PROVEN_LEAD = 0.1
 _FEWEST_BARS = 3
 
 
-def with_sound_ranges(bars: Bars) -> tuple[Bars, int]:
-    """The bars, and how many of them lost a range that spanned the move after their close."""
+def with_sound_ranges(bars: Bars) -> tuple[Bars, bool]:
+    """The bars, and whether some had a range that spanned the move after their close."""
     volume = np.where(np.isfinite(bars.volume) & (bars.volume >= 0), bars.volume, np.nan)
     given = np.isfinite(bars.high) & np.isfinite(bars.low) & (bars.high != 0) & (bars.low != 0)
     if not given.any():
-        return Bars(bars.times, bars.close, volume=volume), 0
+        return Bars(bars.times, bars.close, volume=volume), False
 
     ranged = np.flatnonzero(given & (bars.high > bars.low))
     leads, ahead = _leads(bars)[ranged], np.zeros(len(bars), dtype=bool)
-    ahead[ranged] = _spells(leads, _LEAD, _LEAD_WINDOW)
-    ahead[ranged] |= _spells(_closes_at_open(bars)[ranged], _COPIES, _COPIES_WINDOW)
+    ahead[ranged] = _spells(_closes_at_open(bars)[ranged], *_COPIES)
+    for window in _LEADS:
+        ahead[ranged] |= _spells(leads, *window)
     # An open that is copied from a true close costs the range too, but is no look-ahead to report.
-    proven = leads[ahead[ranged]].sum() > max(_LEAD / 2 * ahead.sum(), _FEWEST_BARS)
+    proven = leads[ahead[ranged]].sum() > max(_PROVEN_LEAD * ahead.sum(), _FEWEST_BARS)
 
     slack = _ROUNDING * np.abs(bars.close)
     sound = _encloses_close(bars, given & ~ahead)
@@ -33,7 +35,7 @@ def with_sound_ranges(bars: Bars) -> tuple[Bars, int]:
     low = np.where(sound, np.minimum(bars.low, bars.close), np.nan)
     opened = (low - slack <= bars.open) & (bars.open <= high + slack) & (low < high)
     opening = np.where(opened, np.clip(bars.open, low, high), np.nan)
-    return Bars(bars.times, bars.close, high, low, opening, volume), int(proven * ahead.sum())
+    return Bars(bars.times, bars.close, high, low, opening, volume), bool(proven)
 
 
 def _encloses_close(bars: Bars, given: Flags) -> Flags:
@@ -64,7 +66,7 @@ def _closes_at_open(bars: Bars) -> Flags:
         return (body <= _BODY * (bars.high - bars.low)) & (body <= gap) & (gap > 0)
 
 
-def _spells(signs: Flags | Ints, share: float, width: int) -> Flags:
+def _spells(signs: Flags | Ints, width: int, share: float) -> Flags:
     """Every window in which the signs reach this mean, and a margin for its uncertain ends."""
     if len(signs) < _FEWEST_BARS:
         return np.zeros(len(signs), dtype=bool)

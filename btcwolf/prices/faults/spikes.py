@@ -6,7 +6,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Flags, Floats, Ints
 from btcwolf.engine.bars import Bars
-from btcwolf.prices.faults.stretches import covered, middle, runs, windows
+from btcwolf.prices.faults.stretches import covered, middle, runs, window_totals, windows
 
 _REACH = 10  # bars to each side, and so the longest spike
 _LONGEST_SLIP = 3
@@ -24,12 +24,11 @@ class Spikes:
 
 
 def find_spikes(bars: Bars) -> Spikes:
-    close, count = bars.close, len(bars)
-    with np.errstate(divide="ignore"):
-        size = np.where(close == 0, np.nan, np.log10(np.abs(close)))
+    """Spikes of a few bars, anywhere in the series."""
+    close, count, size = bars.close, len(bars), _sizes(bars.close)
     starts, stops = runs(_outliers(close, size))
     if not len(starts):
-        return Spikes(_long_spells(size), np.zeros(count, bool), np.zeros(count, bool))
+        return Spikes(*np.zeros((3, count), dtype=bool))
 
     # Each run is compared with the bar on either side. At an end of the series one is NaN.
     padded = np.pad(size, 1, constant_values=np.nan)
@@ -41,16 +40,24 @@ def find_spikes(bars: Bars) -> Spikes:
     smaller = 10 ** np.fmin(size[starts], np.fmin(padded[starts], padded[stops + 1]))
     fine = smaller > _FINE * moves[moves > 0].min()
 
+    slips = fine & (least < _FIT) & (most < _JUMP) & (stops - starts <= _LONGEST_SLIP)
+    slips &= _may_be_slips(bars, starts)
+    wrong_sign = covered(starts[slips], stops[slips], count)
+
     # At an end, a tenfold move may be a split or a crash. A hundredfold one is neither.
     returns = enclosed & fine & (least > _JUMP) & (shifts[0] * shifts[1] > 0)
-    unit = fits & (returns | (least > 1 + _JUMP))
-    sign = fine & (least < _FIT) & (most < _JUMP) & (stops - starts <= _LONGEST_SLIP)
-    sign &= _may_be_slips(bars, starts)
-    wrong_unit, wrong_sign, unexplained = (
-        covered(starts[kind], stops[kind], count) for kind in (unit, sign, returns & ~unit)
+    by_design = (returns & fits).sum() > (returns & ~fits).sum()  # else the series is just spiky
+    unit = fits & ((returns & by_design) | (least > 1 + _JUMP))
+    wrong_unit, unexplained = (
+        covered(starts[kind], stops[kind], count) & ~_reaches_zero(close[~wrong_sign])
+        for kind in (unit, returns & ~unit)
     )
-    wrong_unit[~wrong_unit] = _long_spells(size[~wrong_unit])
-    return Spikes(wrong_unit, wrong_sign & ~wrong_unit, unexplained & ~wrong_unit)
+    return Spikes(wrong_unit, wrong_sign, unexplained)
+
+
+def _reaches_zero(close: Floats) -> np.bool_:
+    """Then ratios mean nothing: a power price does go from 40 to 0.4 and back."""
+    return (close == 0).any() | (min((close < 0).sum(), (close > 0).sum()) > _LONGEST_SLIP)
 
 
 def _outliers(close: Floats, size: Floats) -> Flags:
@@ -61,13 +68,12 @@ def _outliers(close: Floats, size: Floats) -> Flags:
     if len(close) <= _REACH or not len(jumps) or not middle(steps) < _CALM:
         return outliers
     near = np.flatnonzero(covered(jumps - _REACH, jumps + _REACH + 1, len(close)))
+    near = near[_is_calm(steps, near, _CALM)]
     for rows in np.array_split(near, len(near) // 50_000 + 1):  # to bound the memory
         usual = middle(windows(close, rows - _REACH, 2 * _REACH + 1))
-        around = windows(steps, rows - _REACH, 2 * _REACH)
-        calm = (middle(around) < _CALM) & ~np.isnan(around).any(axis=1)
         with np.errstate(all="ignore"):
             ratio = close[rows] / usual
-        outliers[rows] = calm & ((ratio < 10**-_JUMP) | (ratio > 10**_JUMP))
+        outliers[rows] = (ratio < 10**-_JUMP) | (ratio > 10**_JUMP)
     return outliers
 
 
@@ -80,17 +86,40 @@ def _may_be_slips(bars: Bars, rows: Ints) -> Flags:
     return np.asarray(rare & ~crossed)
 
 
-def _long_spells(size: Floats) -> Flags:
-    """Weeks in pence among pounds: a jump of a hundredfold or more that the next one undoes."""
-    steps = np.diff(size)
+def spells(close: Floats) -> Flags:
+    """Pence among pounds, for any length of time: bars between others in the commonest unit."""
+    rows, powers = _changes_of_unit(close)
+    units = np.repeat(np.append(0, powers.cumsum()), np.diff([0, *rows, len(close)]))
+    usual = units == np.bincount(units - units.min()).argmax() + units.min()
+    between = np.logical_or.accumulate(usual) & np.logical_or.accumulate(usual[::-1])[::-1]
+    return np.asarray(between & ~usual)
+
+
+def last_change_of_unit(close: Floats) -> int:
+    """The row from which the series is in a unit that it never had before, or 0."""
+    rows, powers = _changes_of_unit(close)
+    units = np.append(0, powers.cumsum())
+    return int(rows[-1]) if len(rows) and units[-1] not in units[:-1] else 0
+
+
+def _changes_of_unit(close: Floats) -> tuple[Ints, Ints]:
+    """The rows that jump a hundredfold or more, and by which powers, if all do so cleanly."""
+    steps = np.diff(_sizes(close))
     jumps = np.flatnonzero(np.abs(steps) > 1 + _JUMP)
-    spells = np.zeros(len(size), dtype=bool)
-    if len(jumps) < 2 or not middle(np.abs(steps)) < _CALM:
-        return spells
-    powers = steps[jumps].round()
-    if (np.abs(steps[jumps] - powers) > _FIT).any():
-        return spells
-    # The unit of the latest bars stays, back to the first bar that is in it.
-    units = np.repeat(np.append(0, powers.cumsum()), np.diff([-1, *jumps, len(steps)]))
-    latest = units == units[-1]
-    return np.asarray(~latest & np.logical_or.accumulate(latest))
+    powers = steps[jumps].round().astype(np.int64)
+    clean = len(close) > _REACH and (np.abs(steps[jumps] - powers) < _FIT).all()
+    if clean and not _reaches_zero(close) and _is_calm(np.abs(steps), jumps, _JUMP / 4).all():
+        return jumps + 1, powers
+    return jumps[:0], powers[:0]
+
+
+def _sizes(close: Floats) -> Floats:
+    return np.log10(np.abs(np.where(close == 0, np.nan, close)))
+
+
+def _is_calm(steps: Floats, rows: Ints, limit: float) -> Flags:
+    """Whether most steps around each row, the hundredfold ones aside, are under the limit."""
+    width = min(2 * _REACH, len(steps))
+    busy = window_totals((steps >= limit) & (steps < 1 + _JUMP), width)
+    calm: Flags = 2 * busy[(rows - _REACH).clip(0, len(busy) - 1)] <= width
+    return calm

@@ -34,8 +34,8 @@ def window_totals(values: Flags | Ints, width: int) -> Ints:
 def windows(values: Floats, starts: Ints, width: int) -> Floats:
     """A row of `width` values from each start, moved inwards where it would overhang."""
     width = min(width, len(values))
-    every: Floats = sliding_window_view(values, width)
-    return every[starts.clip(0, len(values) - width)]
+    rows: Floats = sliding_window_view(values, width)[starts.clip(0, len(values) - width)]
+    return rows
 
 
 def middle(values: Floats) -> Floats:

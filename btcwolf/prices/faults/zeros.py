@@ -23,7 +23,7 @@ def holes(bars: Bars) -> Flags:
     starts, stops = runs(zero)
     if _is_wild(values, len(starts)):
         return np.zeros_like(zero)
-    before, after = _distances(values, np.cumsum(~zero)[starts])
+    before, after = _distances(values, np.searchsorted(np.flatnonzero(~zero), starts))
     # Zeros before the first price prove nothing: a coin may start below its last decimal.
     reached = (np.fmax(before, after) <= _NEAR) & (starts > 0)
     traded = (bars.high > bars.low).any() and not (bars.low < 0).any()
