@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags
+from btcwolf.engine.arrays import Flags, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.errors import InputError
 from btcwolf.prices import cadence, clock, remarks
@@ -13,8 +13,8 @@ from btcwolf.prices.calendars import Calendar
 from btcwolf.prices.faults import lengths
 from btcwolf.prices.faults.filler import filler
 from btcwolf.prices.faults.ranges import with_sound_ranges
-from btcwolf.prices.faults.spikes import find_spikes, last_change_of_unit, spells
-from btcwolf.prices.faults.steadiness import coarse_tick, frozen_bars
+from btcwolf.prices.faults.spikes import find_spikes, spells
+from btcwolf.prices.faults.steadiness import coarse_tick
 from btcwolf.prices.faults.zeros import holes
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
@@ -69,10 +69,6 @@ class _Sieve:
         repeated = np.append(self.bars.times[:-1] == self.bars.times[1:], False)
         self.drop(repeated, " with a repeated date, keeping the latest")
 
-    def drop_before(self, row: int, changing: str) -> None:
-        why = f" before {cadence.day_of(self.bars.times[row])}, when {changing} changes"
-        self.drop(np.arange(len(self.bars)) < row, why)
-
     def notes(self) -> list[str]:
         return [f"Left out {counted(n, noun)}{why}." for (noun, why), n in self.left_out.items()]
 
@@ -89,8 +85,7 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
         raise _no_prices(rows, source, span)
     _refuse_clashes(rows.name, sieve.bars)
 
-    sieve.drop_repeats()
-    sieve.drop_before(lengths.last_change(sieve.bars.times), "the length of a bar")
+    _keep_one_length(sieve)
     _keep_one_row_a_bar(sieve)
     sieve.drop(filler(sieve.bars), " that only filled a weekend or holiday")
     calendar = rows.calendar.fitted(sieve.bars.times)
@@ -98,32 +93,35 @@ def clean(rows: Rows, span: Span) -> PriceSeries:
         sieve.drop(calendar.unfinished(sieve.bars.times), "", noun="unfinished bar")
     if not sieve.inside.any():
         raise InputError(f"{rows.name} has no finished bar in these dates yet.", "start")
-    doubts = _drop_spikes(sieve)
+    doubtful = _drop_spikes(sieve)
     if not sieve.inside.any():
         raise InputError(f"{rows.name} has only faulty prices in these dates.", "start")
 
     bars, ahead = with_sound_ranges(sieve.bars[int(sieve.inside.argmax()) :])
-    tick, frozen = coarse_tick(bars.close), frozen_bars(sieve.bars)
-    stale = _frozen_feed(rows.name, sieve.bars, frozen) if frozen else None
-    notes = [*rows.notes, *sieve.notes(), *doubts, *remarks.on_values(bars), *remarks.on_gaps(bars)]
-    if ahead:
-        notes.append(
-            "Ignored highs and lows where bars close at their open: they span the next move."
-        )
-    if tick:
-        notes.append(
-            f"Closes are rounded to {tick:.2g}, which hides the usual move: "
-            "direction and profit cannot be judged."
-        )
-    if stale:
-        notes.append(stale)
+    tick, stale = coarse_tick(bars.close), remarks.on_freezing(rows.name, sieve.bars)
+    notes = [*rows.notes, *sieve.notes(), remarks.on_spikes(doubtful)]
+    notes += [remarks.on_ranges(ahead), remarks.on_rounding(tick), stale]
+    notes += [remarks.on_values(bars), remarks.on_gaps(bars)]
     if rows.live and (span.end is None or source.times[-1] <= span.end):
-        notes += remarks.on_age(bars, calendar.local(clock.now()))
-    dropped, coarse = sieve.left_out.total(), tick is not None
+        notes.append(remarks.on_age(bars, calendar.local(clock.now())))
     series = PriceSeries(
-        rows.name, bars, rows.column, dropped, tuple(notes), calendar, coarse=coarse, stale=stale
+        rows.name,
+        bars,
+        rows.column,
+        dropped=sieve.left_out.total(),
+        notes=tuple(filter(None, notes)),
+        calendar=calendar,
+        coarse=tick is not None,
+        stale=stale,
     )
     return replace(series, cut=_is_cut(series, source[sieve.rows[-1] + 1 :]))
+
+
+def _keep_one_length(sieve: _Sieve) -> None:
+    sieve.drop_repeats()
+    times = sieve.bars.times
+    first = times[lengths.last_change(times)]
+    sieve.drop(times < first, f" before {cadence.day_of(first)}, when the length of a bar changes")
 
 
 def _keep_one_row_a_bar(sieve: _Sieve) -> None:
@@ -139,25 +137,14 @@ def _keep_one_row_a_bar(sieve: _Sieve) -> None:
         sieve.drop(others, " inside the last bar, keeping the latest close")
 
 
-def _drop_spikes(sieve: _Sieve) -> list[str]:
-    """Leave out what is an error beyond doubt, and return a note on what only looks like one."""
+def _drop_spikes(sieve: _Sieve) -> Times:
+    """Leave out what is an error beyond doubt, and return the times of what only looks like one."""
     sieve.drop(spells(sieve.bars.close), _OTHER_UNIT, dates=True)
     spikes = find_spikes(sieve.bars)
-    doubtful = sieve.bars.times[spikes.unexplained & sieve.inside]
+    doubtful: Times = sieve.bars.times[spikes.unexplained & sieve.inside]
     sieve.drop(spikes.wrong_unit, _OTHER_UNIT, dates=True)
     sieve.drop(spikes.wrong_sign[~spikes.wrong_unit], " with the wrong sign", dates=True)
-    sieve.drop_before(last_change_of_unit(sieve.bars.close), "the unit")
-    if not len(doubtful):
-        return []
-    return [f"The close leaps over fivefold and back {dated(doubtful)}. Check those rows."]
-
-
-def _frozen_feed(name: str, bars: Bars, repeats: int) -> str:
-    since = cadence.day_of(bars.times[-repeats - 1])
-    return (
-        f"{name} looks frozen: its close has stood at {bars.close[-1]:.10g} for "
-        f"{counted(repeats, 'bar')} since {since}, and hardly ever stood still before."
-    )
+    return doubtful
 
 
 def _is_cut(series: PriceSeries, later: Bars) -> bool:

@@ -14,7 +14,9 @@ def counted(count: int, noun: str) -> str:
 
 def dated(times: Times) -> str:
     first = times[0].astype("datetime64[D]")
-    return f"on {first}" + (f" and {len(times) - 1:,} more" if len(times) > 1 else "")
+    return f"on {first}" + (
+        f" and {counted(len(times) - 1, 'later bar')}" if len(times) > 1 else ""
+    )
 
 
 def printable(text: str) -> str:

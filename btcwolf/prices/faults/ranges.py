@@ -10,7 +10,6 @@ _ROUNDING = 1e-6
 _BODY = 0.1  # of the range: a close this near to the open may be a copy of it
 _COPIES = 10, 0.8  # a window's width in bars, and the mean in it that shows the fault
 _LEADS = (16, 0.45), (32, 0.3), (64, 0.2)  # their mean is near 0.45 with the fault, -0.4 without
-_PROVEN_LEAD = 0.1
 _FEWEST_BARS = 3
 
 
@@ -23,11 +22,11 @@ def with_sound_ranges(bars: Bars) -> tuple[Bars, bool]:
 
     ranged = np.flatnonzero(given & (bars.high > bars.low))
     leads, ahead = _leads(bars)[ranged], np.zeros(len(bars), dtype=bool)
-    ahead[ranged] = _spells(_closes_at_open(bars)[ranged], *_COPIES)
-    for window in _LEADS:
-        ahead[ranged] |= _spells(leads, *window)
-    # An open that is copied from a true close costs the range too, but is no look-ahead to report.
-    proven = leads[ahead[ranged]].sum() > max(_PROVEN_LEAD * ahead.sum(), _FEWEST_BARS)
+    copied = _spells(_closes_at_open(bars)[ranged], *_COPIES)
+    briefly, *for_long = (_spells(leads, *window) for window in _LEADS)
+    ahead[ranged] = np.any([copied, briefly, *for_long], axis=0)
+    # Suspicion is enough to do without a range, but not to tell the user of a fault.
+    proven = np.any(for_long)
 
     slack = _ROUNDING * np.abs(bars.close)
     sound = _encloses_close(bars, given & ~ahead)

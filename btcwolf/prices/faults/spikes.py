@@ -13,6 +13,7 @@ _LONGEST_SLIP = 3
 _JUMP = 0.7  # fivefold. Like all sizes here, in powers of ten
 _FIT = 0.11  # what the market may add to the fault: 29%
 _CALM = 0.06  # the largest usual move at which a jump stands out: 15%
+_STORMY = 0.18  # the same for a hundredfold jump: 50%
 _FINE = 10  # ticks; nearer to zero, a rate really does change tenfold or change its sign
 
 
@@ -48,16 +49,15 @@ def find_spikes(bars: Bars) -> Spikes:
     returns = enclosed & fine & (least > _JUMP) & (shifts[0] * shifts[1] > 0)
     by_design = (returns & fits).sum() > (returns & ~fits).sum()  # else the series is just spiky
     unit = fits & ((returns & by_design) | (least > 1 + _JUMP))
-    wrong_unit, unexplained = (
-        covered(starts[kind], stops[kind], count) & ~_reaches_zero(close[~wrong_sign])
-        for kind in (unit, returns & ~unit)
-    )
+    if _reaches_zero(close[~wrong_sign]):
+        unit[:] = returns[:] = False
+    wrong_unit, unexplained = (covered(starts[k], stops[k], count) for k in (unit, returns & ~unit))
     return Spikes(wrong_unit, wrong_sign, unexplained)
 
 
-def _reaches_zero(close: Floats) -> np.bool_:
+def _reaches_zero(close: Floats) -> bool:
     """Then ratios mean nothing: a power price does go from 40 to 0.4 and back."""
-    return (close == 0).any() | (min((close < 0).sum(), (close > 0).sum()) > _LONGEST_SLIP)
+    return bool((close == 0).any() or min((close < 0).sum(), (close > 0).sum()) > _LONGEST_SLIP)
 
 
 def _outliers(close: Floats, size: Floats) -> Flags:
@@ -88,29 +88,16 @@ def _may_be_slips(bars: Bars, rows: Ints) -> Flags:
 
 def spells(close: Floats) -> Flags:
     """Pence among pounds, for any length of time: bars between others in the commonest unit."""
-    rows, powers = _changes_of_unit(close)
-    units = np.repeat(np.append(0, powers.cumsum()), np.diff([0, *rows, len(close)]))
-    usual = units == np.bincount(units - units.min()).argmax() + units.min()
-    between = np.logical_or.accumulate(usual) & np.logical_or.accumulate(usual[::-1])[::-1]
-    return np.asarray(between & ~usual)
-
-
-def last_change_of_unit(close: Floats) -> int:
-    """The row from which the series is in a unit that it never had before, or 0."""
-    rows, powers = _changes_of_unit(close)
-    units = np.append(0, powers.cumsum())
-    return int(rows[-1]) if len(rows) and units[-1] not in units[:-1] else 0
-
-
-def _changes_of_unit(close: Floats) -> tuple[Ints, Ints]:
-    """The rows that jump a hundredfold or more, and by which powers, if all do so cleanly."""
     steps = np.diff(_sizes(close))
     jumps = np.flatnonzero(np.abs(steps) > 1 + _JUMP)
     powers = steps[jumps].round().astype(np.int64)
     clean = len(close) > _REACH and (np.abs(steps[jumps] - powers) < _FIT).all()
-    if clean and not _reaches_zero(close) and _is_calm(np.abs(steps), jumps, _JUMP / 4).all():
-        return jumps + 1, powers
-    return jumps[:0], powers[:0]
+    if not clean or _reaches_zero(close) or not _is_calm(np.abs(steps), jumps, _STORMY).all():
+        return np.zeros(len(close), dtype=bool)
+    units = np.repeat(np.append(0, powers.cumsum()), np.diff([-1, *jumps, len(steps)]))
+    usual = units == np.bincount(units - units.min()).argmax() + units.min()
+    between = np.logical_or.accumulate(usual) & np.logical_or.accumulate(usual[::-1])[::-1]
+    return np.asarray(between & ~usual)
 
 
 def _sizes(close: Floats) -> Floats:
