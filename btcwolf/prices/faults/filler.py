@@ -36,7 +36,7 @@ def _still_weekends(same: Flags, weekend: Flags) -> Flags:
     starts, stops = runs(same[weekend_rows] | (weekend_rows == 0))
     first = np.maximum(weekend_rows[starts] - 5, 0)
     last = np.minimum(weekend_rows[stops - 1] + 6, len(same))
-    still = (totals(same & ~weekend, first, last) + 0.5) / (totals(~weekend, first, last) + 1)
+    still = (totals(same & ~weekend, first, last) + 0.5) / (totals(~weekend, first, last) + 0.5)
     length = stops - starts
     proven = (length >= _FEWEST_ROWS) & (still < _STILL) & (still**length < _CHANCE)
     filled = np.zeros(len(same), dtype=bool)

@@ -10,7 +10,7 @@ _ROUNDING = 1e-6
 _BODY = 0.1  # of the range: a close this near to the open may be a copy of it
 _COPIES = 10, 0.8  # a window's width in bars, and the mean in it that shows the fault
 _LEADS = (16, 0.45), (32, 0.3), (64, 0.2)  # their mean is near 0.45 with the fault, -0.4 without
-_FEWEST_BARS = 3
+_FEWEST_COPIES, _FEWEST_LEADS = 3, 8  # in a series that is shorter than a window
 
 
 def with_sound_ranges(bars: Bars) -> tuple[Bars, bool]:
@@ -22,8 +22,8 @@ def with_sound_ranges(bars: Bars) -> tuple[Bars, bool]:
 
     ranged = np.flatnonzero(given & (bars.high > bars.low))
     leads, ahead = _leads(bars)[ranged], np.zeros(len(bars), dtype=bool)
-    copied = _spells(_closes_at_open(bars)[ranged], *_COPIES)
-    briefly, *for_long = (_spells(leads, *window) for window in _LEADS)
+    copied = _spells(_closes_at_open(bars)[ranged], *_COPIES, _FEWEST_COPIES)
+    briefly, *for_long = (_spells(leads, *window, _FEWEST_LEADS) for window in _LEADS)
     ahead[ranged] = np.any([copied, briefly, *for_long], axis=0)
     # Suspicion is enough to do without a range, but not to tell the user of a fault.
     proven = np.any(for_long)
@@ -65,10 +65,10 @@ def _closes_at_open(bars: Bars) -> Flags:
         return (body <= _BODY * (bars.high - bars.low)) & (body <= gap) & (gap > 0)
 
 
-def _spells(signs: Flags | Ints, width: int, share: float) -> Flags:
+def _spells(signs: Flags | Ints, width: int, share: float, fewest: int) -> Flags:
     """Every window in which the signs reach this mean, and a margin for its uncertain ends."""
-    if len(signs) < _FEWEST_BARS:
+    if len(signs) < fewest:
         return np.zeros(len(signs), dtype=bool)
     width = min(width, len(signs))
-    starts = np.flatnonzero(window_totals(signs, width) >= max(share * width, _FEWEST_BARS))
+    starts = np.flatnonzero(window_totals(signs, width) >= max(share * width, fewest))
     return covered(starts - width // 2, starts + width + width // 2, len(signs))
