@@ -1,4 +1,4 @@
-"""The bundled atlas, and the cache of what another version of the library computes."""
+"""The bundled atlas, and the cache of what a newer version of the library computes."""
 
 import subprocess
 import sys
@@ -30,15 +30,14 @@ def computed(monkeypatch):
 
 
 def test_sessions_around_thanksgiving():
-    found = lookup.sessions("nyse", at("2024-11-27"), at("2024-12-02"))
+    found = lookup.timetable("nyse").sessions(at("2024-11-27"), at("2024-12-02"))
     assert found.opens[0] == at("2024-11-27T14:30")
     closes = ["2024-11-27T21:00", "2024-11-29T18:00", "2024-12-02T21:00"]
     assert list(found.closes) == list(map(at, closes))
 
 
-@pytest.mark.parametrize(("name", "last"), [("nowhere", "2024-12-02"), ("XNYS", "2300-01-01")])
-def test_unknown_sessions(name, last):
-    assert lookup.sessions(name, at("2024-11-27"), at(last)) is None
+def test_no_version_knows_a_made_up_exchange(computed):
+    assert lookup.timetable("nowhere") is None
 
 
 @pytest.mark.parametrize("name", ["XNYS", "XSHG", "CMES"])
@@ -53,7 +52,7 @@ def test_timetables_match_the_library(name):
         assert np.array_equal(found.closes, schedule["close"].dt.tz_convert(None))
 
 
-def test_another_version_is_asked_once_and_never_by_a_load(computed, monkeypatch):
+def test_a_newer_version_is_asked_once_and_never_by_a_load(computed, monkeypatch):
     assert lookup.timetable("lse", quick=True).zone == "Europe/London"
     assert lookup.timetable("lse").zone == "UTC"
     assert lookup.timetable("XLON").zone == lookup.timetable("XLON", quick=True).zone == "UTC"
@@ -61,6 +60,11 @@ def test_another_version_is_asked_once_and_never_by_a_load(computed, monkeypatch
     monkeypatch.setattr(lookup, "installed_version", lambda: "100")
     lookup.timetable("XLON")
     assert computed == ["XLON", "XLON"]
+
+
+def test_an_older_version_is_not_asked(computed, monkeypatch):
+    monkeypatch.setattr(lookup, "installed_version", lambda: "4.9")
+    assert (lookup.timetable("XLON").zone, computed) == ("Europe/London", [])
 
 
 @pytest.mark.parametrize("kept", [0, 5, 100])

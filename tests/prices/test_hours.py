@@ -117,3 +117,8 @@ def test_offsets_that_have_changed_before_tell_of_the_next_change():
 def test_bare_office_hours_count_as_utc():
     times = plain(pd.date_range("2024-07-01", "2024-09-30 16:00", freq="bh"))
     assert Calendar().fitted(times).closing(times) == at("2024-09-30T17")
+
+
+def test_bare_local_hours_without_a_holiday_show_no_exchange():
+    """Read as UTC, these would be Reykjavik's."""
+    assert series_at(new_york_bars("2024-03-04", "2024-03-20 15:30")).calendar.exchange is None

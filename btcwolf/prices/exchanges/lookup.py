@@ -1,34 +1,22 @@
 """An exchange's timetable by name: from the atlas, or from the library if that has moved on."""
 
+import re
 import zlib
 from contextlib import suppress
 from functools import cache
 
-import numpy as np
-
 from btcwolf.errors import InputError
 from btcwolf.paths import cache_dir
 from btcwolf.prices.exchanges.atlas import Atlas, bundled
-from btcwolf.prices.exchanges.timetable import Sessions, Timetable
+from btcwolf.prices.exchanges.timetable import Timetable
 from btcwolf.prices.wording import listed, quoted
-
-
-def sessions(exchange: str, first: np.datetime64, last: np.datetime64) -> Sessions | None:
-    """An exchange's sessions between two dates, both included, and none from before 1990.
-
-    None if the library lacks the exchange, or its holidays as far as `last`.
-    """
-    found = timetable(exchange)
-    if found is None or not found.covers(np.asarray(last)):
-        return None
-    return found.sessions(first, last)
 
 
 def timetable(exchange: str, *, quick: bool = False) -> Timetable | None:
     """By MIC or alias, in any case. `quick` takes an older version's rather than wait."""
     name = exchange.strip().upper()
     known = bundled().find(name)
-    if installed_version() == bundled().version:
+    if _release(installed_version()) <= _release(bundled().version):
         return known
     if known is None:
         return _computed(name)
@@ -55,6 +43,10 @@ def installed_version() -> str:
     from importlib.metadata import version
 
     return version("exchange-calendars")
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _cached(name: str) -> Timetable | None:

@@ -93,14 +93,12 @@ def _by_hours_and_days(evidence: Evidence, times: Times, clock: WallClock, step:
         return Market()
     fits = {timetable: fit for timetable, fit in _fits(evidence).items() if _margin(fit) >= 0}
     readings = {each: found for each in fits if (found := _reading(each, times, clock, step))}
-    regular = {
-        timetable: fits[timetable]
-        for timetable, reading in readings.items()
-        # Office hours are alike everywhere, so taking them for local time needs a holiday.
-        if reading.hours.regular and (reading.zone is None or fits[timetable].holidays)
-    }
-    by_days = _best(fits, _HOLIDAYS_NEEDED)
-    best = [each for each in by_days if each in regular] or by_days or _best(regular, 0)
+    regular = {each: fits[each] for each, reading in readings.items() if reading.hours.regular}
+    by_days, by_hours = _best(fits, _HOLIDAYS_NEEDED), _best(regular, 0)
+    # Office hours are alike everywhere, so what may be local time needs a holiday to place it.
+    if any(readings[each].zone and not fits[each].holidays for each in by_hours):
+        by_hours = []
+    best = [each for each in by_days if each in regular] or by_days or by_hours
     names = tuple(timetable.name for timetable in best)
     read = [timetable for timetable in best if timetable in readings]
     if not read:
