@@ -16,6 +16,7 @@ SECTIONS = {
     "commands": commands.every_command,
     "api": commands.every_function,
     "accuracy": accuracy.main,
+    "issued": accuracy.issued,
     "intervals": intervals.main,
     "tui": tui.main,
     "panes": tui.every_pane,

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.measure import Inputs, header, row
 from btcwolf.engine.settings import Settings
-from tests.support import completed, cycles, daily, random_walk
+from tests.support import alone_and_issued, completed, cycles, daily, random_walk
 
 ROWS, WALKS = 1827, 40
 OTHERS = ("eth-usd", "doge-usd", "spy", "aapl", "wti-cl-f", "btc-usd-hourly")
@@ -30,3 +30,17 @@ def main(inputs: Inputs) -> None:
         walks = (random_walk(ROWS, seed) for seed in range(WALKS))
         runs = (completed(walk, *systems, Settings(), save=False) for walk in walks)
         row(name, sum(any(standing.beats_naive for standing in run.ranking) for run in runs))
+
+
+def issued(inputs: Inputs) -> None:
+    """Each system as it is, and as `forecast` would issue it, on whole series."""
+    doge = inputs.series("doge-usd").bars
+    cases = [(name, inputs.series(name).bars) for name in ("btc-usd-yahoo", *OTHERS, "sp500-gspc")]
+    cases += [("doge-usd to 2021", doge[doge.times < np.datetime64("2022-01-01")])]
+    cases += [(f"Cycles of {a} and {b} days", cycles(ROWS, 0, (a, b))) for a, b in PERIODS]
+    header("Series", "Worst system", "Worst, as issued", "Most lost by that", "All 20 combined")
+    for name, bars in cases:
+        run = completed(bars, "all", "all", Settings(), save=False)
+        alone, safe = alone_and_issued(run)
+        figures = alone.max(), safe.max(), (safe / alone).max(), run.combined.rmse_ratio
+        row(name, *(f"{figure:.4f}" for figure in figures))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from benchmarks.measure import BTCWOLF, EVERYTHING, Inputs, header, process, row
 from btcwolf.engine.events import Finished
 from btcwolf.paths import data_dir
-from btcwolf.store import runs
+from btcwolf.store import listing, runs
 from btcwolf.store.database import transaction
 
 KILLS, WRITERS, SAVED = 20, 8, 5000
@@ -29,7 +29,7 @@ def main(inputs: Inputs) -> None:
     os.environ["BTCWOLF_HOME"] = str(home / "writers")
     for writer in [_start([*command, "--seed", str(seed)]) for seed in range(WRITERS)]:
         writer.wait()
-    saved = sum(summary.finished for summary in runs.summaries()) * _intact()
+    saved = sum(summary.finished for summary in listing.summaries()) * _intact()
     row(f"{WRITERS} writers at once", f"{saved} of {20 * WRITERS} results saved")
 
     chance, same = random.Random(0), 0

@@ -18,8 +18,8 @@ def data_dir() -> Path:
     return _home() or _PLATFORM.user_data_path
 
 
-def config_dir() -> Path:
-    return _home() or _PLATFORM.user_config_path
+def config_path() -> Path:
+    return (_home() or _PLATFORM.user_config_path) / "config.toml"
 
 
 def cache_dir() -> Path:

@@ -8,7 +8,7 @@ import pytest
 from btcwolf.engine.bars import Bars
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.systems import choose_systems
-from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.jobs.backtest import Work, backtest, study_of
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
@@ -51,6 +51,13 @@ def completed(bars, decomp="vmd", model="rgp", settings=None, name="series", **w
     """A finished run, saved unless `save=False`."""
     planned = Run.plan(PriceSeries(name, bars), choose_systems(decomp, model), settings or small())
     return backtest(planned, Work(**work))
+
+
+def alone_and_issued(run):
+    """Each system's RMSE over naive's: as it is, and as `forecast` would issue it."""
+    study, board = study_of(run), run.board
+    pairs = [(r.forecast, study.combine([r])[0].forecast) for r in board.results]
+    return np.array([[board.ratio(forecast) for forecast in pair] for pair in pairs]).T
 
 
 def paper_window():

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
@@ -9,12 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from btcwolf.api.arguments import Moment, Names, iso, number, settings_of, systems_of, text
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.crew import Crew
 from btcwolf.engine.leaks import LeakReport, probe
 from btcwolf.engine.modes import find_modes
 from btcwolf.engine.settings import DEFAULT_FEE, Settings
-from btcwolf.engine.systems import choose_decomposition, choose_systems
+from btcwolf.engine.systems import choose_decomposition
 from btcwolf.errors import InputError
 from btcwolf.jobs.backtest import Work, backtest
 from btcwolf.jobs.forecast import predict
@@ -32,7 +34,7 @@ class StudyOptions(TypedDict, total=False):
 
     protocol: str
     test_size: float
-    test_start: str
+    test_start: Moment
     wolves: int
     iterations: int
     seed: int
@@ -51,7 +53,7 @@ class Result:
 
     @property
     def scores(self) -> pd.DataFrame:
-        """A row for the naive forecast and one for each system, as in `run --format csv`."""
+        """A row for naive, each system and their combination, as in `run --format csv`."""
         return pd.DataFrame(records.system_rows(self._run), columns=records.SYSTEM_FIELDS)
 
     @property
@@ -76,47 +78,56 @@ def load_prices(
     data: str | os.PathLike[str] | None = None,
     *,
     ticker: str | None = None,
-    column: str | None = None,
+    column: str | int | None = None,
     symbol: str | None = None,
-    start: str | None = None,
-    end: str | None = None,
+    start: Moment | None = None,
+    end: Moment | None = None,
+    sheet: str | None = None,
+    exchange: str | None = None,
 ) -> pd.DataFrame:
-    """Close, High and Low by date, from a file, a ticker or, with neither, the bundled sample."""
-    file = None if data is None else os.fspath(data)
-    bars = load(Source(file, ticker, column, symbol, start, end)).bars
-    columns = {"Close": bars.close, "High": bars.high, "Low": bars.low}
-    return pd.DataFrame(columns, pd.DatetimeIndex(bars.times, name="Date"))
+    """Bars by date, from a file, a ticker or, with neither, the bundled sample."""
+    names = {"data": data, "ticker": ticker, "column": column, "symbol": symbol}
+    names |= {"sheet": sheet, "exchange": exchange}
+    texts = {field: text(value, field) for field, value in names.items()}
+    bars = load(Source(**texts, start=iso(start, "start"), end=iso(end, "end"))).bars
+    columns = {name.title(): column for name, column in vars(bars).items() if name != "times"}
+    given = [name for name in ("Open", "Volume") if not np.isnan(columns[name]).all()]
+    frame = pd.DataFrame(columns, pd.DatetimeIndex(bars.times, name="Date"))
+    return frame[["Close", "High", "Low", *given]]
 
 
 def run(
     prices: Prices,
-    decomp: str = "vmd",
-    model: str = "rgp",
+    decomp: Names = "vmd",
+    model: Names = "rgp",
     *,
     fee: float = DEFAULT_FEE,
     jobs: int | None = None,
     **options: Unpack[StudyOptions],
 ) -> Result:
     """Backtest systems on closes indexed by date. `decomp` and `model` take lists, or "all"."""
-    planned = Run.plan(from_pandas(prices), choose_systems(decomp, model), Settings(**options), fee)
+    systems, settings = systems_of(decomp, model), settings_of(options)
+    planned = Run.plan(from_pandas(prices), systems, settings, number(fee, "fee"))
     return Result(backtest(planned, Work(jobs=jobs, save=False)))
 
 
 def forecast(
     prices: Prices,
-    decomp: str = "vmd",
-    model: str = "rgp",
+    decomp: Names = "vmd",
+    model: Names = "rgp",
     *,
-    price: float | None = None,
+    price: float | Iterable[float] | None = None,
     jobs: int | None = None,
     **options: Unpack[StudyOptions],
 ) -> dict[str, Any]:
     """The bar after the last, as `forecast --format json` prints it."""
     from btcwolf.views.forecast import forecast_record
 
-    systems, work = choose_systems(decomp, model), Work(jobs=jobs, save=False)
-    made = predict(from_pandas(prices), systems, Settings(**options), work)
-    return _as_printed(forecast_record(made, price))
+    several = price if isinstance(price, Iterable) else [] if price is None else [price]
+    asked = [number(each, "price") for each in several]
+    systems, work = systems_of(decomp, model), Work(jobs=jobs, save=False)
+    made = predict(from_pandas(prices), systems, settings_of(options), work, asked)
+    return _as_printed(forecast_record(made, asked))
 
 
 def decompose(
@@ -126,19 +137,26 @@ def decompose(
 
     Every value depends on later ones. For features to forecast with, use `CausalModes`.
     """
-    signal = np.asarray(values, float)
+    refusal = InputError("The values must be one row of finite numbers.", "values")
+    try:
+        signal = np.asarray(values, float)
+    except (TypeError, ValueError):
+        raise refusal from None
     if signal.ndim != 1 or not np.isfinite(signal).all():
-        raise InputError("The values must be one row of finite numbers.")
+        raise refusal
     settings = Settings(modes=modes, backend=backend)
     return find_modes(signal, choose_decomposition(decomp), settings, Crew(), causal=False).rows
 
 
 def audit(build: Build, prices: pd.Series | None = None, *, seed: int = 0) -> LeakReport:
     """Find which columns of `build(prices)` see the future; by default on the bundled sample."""
+    seed = Settings(seed=seed).seed
+    if not callable(build):
+        raise InputError(f"An audit needs a function, not {type(build).__name__}.", "build")
     if prices is None:
         return audit_function(build, load(Source()), seed)
     if not isinstance(prices, pd.Series):
-        raise InputError('An audit needs a Series of prices, such as frame["Close"].')
+        raise InputError('An audit needs a Series of prices, such as frame["Close"].', "prices")
     return probe(build, prices, seed)
 
 

@@ -21,8 +21,8 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """One column of prices, oldest first, becomes the features that btcwolf's models read.
 
     Row t uses the `window` prices that end at t, so pair it with a target from t + 1 on.
-    Dated prices that carry on from the fitted ones use those as their past; where the past runs
-    out, the oldest price stands in for it. With `log`, logarithms are decomposed.
+    Dated prices use the fitted ones before them as their past, across a gap too. Before the first
+    price of all, that price stands in. With `log`, logarithms are decomposed.
     """
 
     def __init__(
@@ -41,6 +41,10 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self._study()
         self.past_ = pd.Series(self._levels(X), _dates(X))
         self.n_features_in_ = 1
+        names = list(X.columns) if isinstance(X, pd.DataFrame) else [getattr(X, "name", None)]
+        self.__dict__.pop("feature_names_in_", None)
+        if isinstance(names[0], str):
+            self.feature_names_in_ = np.array(names, object)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -58,7 +62,10 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return choose_decomposition(self.decomp), Settings(modes=self.modes, window=self.window)
 
     def _levels(self, X: ArrayLike) -> Floats:
-        prices: Floats = check_array(X, ensure_2d=False, dtype=np.float64)
+        try:
+            prices: Floats = check_array(X, ensure_2d=False, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"CausalModes takes finite prices. {error}") from error
         if prices.size != len(prices):
             raise InputError("CausalModes takes one column of prices.")
         if self.log and prices.min() <= 0:
@@ -66,20 +73,19 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.log(prices.ravel()) if self.log else prices.ravel()
 
     def _before(self, dates: pd.DatetimeIndex | None) -> Floats:
-        """The fitted levels that lead up to `dates` with no unusual gap."""
+        """The fitted levels that lead up to `dates`."""
         index = self.past_.index
-        if dates is None or not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
+        if dates is None or not isinstance(index, pd.DatetimeIndex):
             return np.empty(0)
-        earlier = self.past_[index < dates[0]]
-        if earlier.empty or dates[0] - earlier.index[-1] > (index[1:] - index[:-1]).max():
-            return np.empty(0)
-        return np.asarray(earlier.to_numpy()[1 - self.window :])
+        return np.asarray(self.past_[index < dates[0]].to_numpy()[1 - self.window :])
 
 
 def _dates(X: object) -> pd.DatetimeIndex | None:
     index = getattr(X, "index", None)
-    if not isinstance(index, pd.DatetimeIndex):
+    if isinstance(index, pd.PeriodIndex):
+        index = index.to_timestamp()
+    if not isinstance(index, pd.Index) or not index.inferred_type.startswith("date"):
         return None
     if not index.is_monotonic_increasing:
         raise InputError("CausalModes needs prices oldest first: shuffled rows would leak.")
-    return index
+    return pd.to_datetime(index, utc=True)

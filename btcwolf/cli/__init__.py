@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from io import TextIOWrapper
 from threading import Event as Flag
 from typing import NoReturn
+
+from btcwolf.cli.streams import secure_streams
 
 interrupted = Flag()
 
@@ -16,8 +17,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine brings its own threads
     gc.set_threshold(10_000, 100)  # importing makes many objects and no garbage
     signal.signal(signal.SIGINT, _interrupt)
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a file's name may be beyond the locale
+    secure_streams()
     code: object = 0
     try:
         from btcwolf.cli.app import app

@@ -6,7 +6,7 @@ import typer
 
 from btcwolf import __version__
 from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, tui
-from btcwolf.cli.command import command
+from btcwolf.cli.command import StrictCommand, command
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.exits import reported
 
@@ -28,9 +28,9 @@ for function in (
     data.data,
     batch.batch,
 ):
-    app.command()(command(function))
+    app.command(cls=StrictCommand)(command(function))
 for name, action in runs.COMMANDS.items():
-    saved.command(name)(command(action))
+    saved.command(name, cls=StrictCommand)(command(action))
 app.add_typer(saved, name="runs")
 
 

@@ -1,14 +1,42 @@
 """Commands whose parameters may be whole groups of options, each declared once."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import typer
+from typer.core import TyperCommand
 
 from btcwolf.cli.exits import Exit, reported
+from btcwolf.errors import InputError
+
+if TYPE_CHECKING:
+    from typer._click import Context
+
+
+# A later setting overrides an earlier one, as in an alias. These name things, and none may be lost.
+_GIVEN_ONCE = {
+    **dict.fromkeys(("data", "ticker"), "`btcwolf batch` backtests several sources."),
+    **dict.fromkeys(("decomp", "model"), "Join several with commas."),
+    **dict.fromkeys(("column", "symbol", "sheet", "method", "features"), ""),
+    **dict.fromkeys(("predictions", "output"), ""),
+}
+
+
+class StrictCommand(TyperCommand):
+    def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
+        values, _, order = self.make_parser(ctx).parse_args(list(args))
+        for given, times in Counter(order).items():
+            once = given.name in _GIVEN_ONCE and not given.multiple
+            if once and times > 1 and not ctx.resilient_parsing:
+                name = given.name or ""
+                message = f"{given.opts[0]} takes one value, and {values[name]} is one too many."
+                with reported():
+                    raise InputError(f"{message} {_GIVEN_ONCE[name]}".strip())
+        return super().parse_args(ctx, args)
 
 
 @dataclass(frozen=True)

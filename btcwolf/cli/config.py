@@ -4,7 +4,7 @@ import os
 import tomllib
 
 from btcwolf.errors import InputError
-from btcwolf.paths import config_dir
+from btcwolf.paths import config_path
 
 # Sources are left out: which prices are read, and whether the network is used, is always typed.
 SETTABLE = (
@@ -21,7 +21,7 @@ def preset_options() -> dict[str, str]:
 
 
 def _from_file() -> dict[str, str]:
-    path = config_dir() / "config.toml"
+    path = config_path()
     try:
         found = tomllib.loads(path.read_text("utf-8-sig"))
     except (FileNotFoundError, NotADirectoryError):

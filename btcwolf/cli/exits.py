@@ -33,8 +33,6 @@ def reported() -> Iterator[None]:
         yield
     except (typer.Exit, typer.BadParameter):
         raise
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        raise typer.Exit(Exit.DONE) from None
     except (Exception, KeyboardInterrupt) as error:
         from btcwolf.cli.output import say
 

@@ -1,13 +1,12 @@
 """`btcwolf forecast` and `btcwolf track`."""
 
-import math
 from dataclasses import replace
 from typing import Annotated
 
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit, code_of
 from btcwolf.cli.options import option
-from btcwolf.errors import InputError
+from btcwolf.errors import InputError, StoreError
 from btcwolf.prices.source import LIVE_TICKER, Source
 
 LATEST_SHOWN = 15
@@ -19,10 +18,10 @@ def forecast(
     settings: options.StudyOptions,
     effort: options.EffortOptions,
     price: Annotated[
-        float | None,
+        list[float] | None,
         option(
             "Output",
-            "Give the chance of closing above and below it.",
+            "Give the chance of closing above and below it; repeatable.",
             "PRICE",
             *("--price", "--above", "--below"),
         ),
@@ -39,7 +38,7 @@ def forecast(
       btcwolf forecast --ticker SPY --format json
       btcwolf forecast --data prices.csv --decomp all --model rgp,svr
     """
-    from btcwolf.cli.output import Page, emit, introduce, say, warn_unsaved
+    from btcwolf.cli.output import Page, emit, introduce, say
     from btcwolf.cli.progress import working
     from btcwolf.cli.show import conclude
     from btcwolf.jobs import forecast as job
@@ -47,38 +46,39 @@ def forecast(
     from btcwolf.views.records import to_csv, to_json
     from btcwolf.views.results import describe_source
 
-    if price is not None and not math.isfinite(price):
-        raise InputError(f"--price takes a number, not {price}.")
+    prices = list(dict.fromkeys(price or ()))
     if source.data is None and source.ticker is None:
         source = replace(source, ticker=LIVE_TICKER)
     with working(effort) as work:
-        made = job.forecast(source, systems, settings, work)
+        made = job.forecast(source, systems, settings, work, prices)
     introduce(made.run.series, named=format == "table")
     if format == "json":
-        emit(to_json(views.forecast_record(made, price)))
+        emit(to_json(views.forecast_record(made, prices)))
     elif format == "csv":
-        emit(to_csv([views.forecast_row(made, price)], views.FORECAST_FIELDS))
+        emit(to_csv(views.forecast_rows(made, prices), views.FORECAST_FIELDS))
     else:
         page = Page()
         page.line(describe_source(made.run.series))
         page.line(views.headline(made), bold=True)
         page.line()
         if page.terminal:
-            page.chart(views.fan(made, page.look, price))
+            page.chart(views.fan(made, page.look, prices[0] if prices else None))
         page.table(views.intervals_table(made))
-        if price is not None:
-            page.line(views.chances(made, price), bold=True)
+        for asked in prices:
+            page.line(views.chances(made, asked), bold=True)
         page.line(views.skill(made))
     if made.late:
         say(views.LATE, "warning")
-    warn_unsaved([made.unsaved] if made.unsaved != made.run.unsaved else [])
-    return conclude([made.run])
+    code = conclude([replace(made.run, unsaved=None) if made.unsaved else made.run])
+    if made.unsaved:
+        raise StoreError(f"The forecast was not saved. {made.unsaved}")
+    return code
 
 
 def track(source: options.SourceOptions, format: options.FormatOption = "table") -> Exit:
     """Score past forecasts against what happened.
 
-    With no source, it reads again each file and ticker that has a forecast waiting.
+    With no source, it reads again each file, and each ticker that may have news.
 
     \b
     Examples:

@@ -2,9 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console, RenderableType
@@ -12,7 +10,6 @@ from rich.segment import Segments
 
 from btcwolf.cli.config import preset_options
 from btcwolf.errors import InputError
-from btcwolf.paths import write_atomically
 from btcwolf.views.look import Look, Role
 from btcwolf.views.table import Table, plain
 
@@ -22,16 +19,11 @@ if TYPE_CHECKING:
 PIPE_WIDTH = 200
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would exit with 1, which here means a fault of ours
-
-
 class Page:
     """Standard output. In a pipe, sentences and table rows each stay on one line."""
 
     def __init__(self, stderr: bool = False) -> None:
-        self.console = _Console(stderr=stderr)
+        self.console = Console(stderr=stderr)
         self.look = _look(self.console)
         self.terminal = self.console.is_terminal
         self._wraps = self.terminal or "COLUMNS" in os.environ
@@ -73,29 +65,6 @@ def introduce(series: "PriceSeries", *, named: bool) -> None:
         say(describe_source(series), "muted")
     for note in series.notes:
         say(note, "muted")
-
-
-def warn_unsaved(reasons: Iterable[str | None]) -> None:
-    for reason in dict.fromkeys(filter(None, reasons)):
-        say(f"Not saved. {reason}", "warning")
-
-
-def check_target(path: Path, *sources: str | None) -> None:
-    """Refuse before the work is done, rather than after."""
-    from btcwolf.store.database import store_path
-
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: give a file name in a folder that exists.")
-    for source in (store_path(), *(Path(name).expanduser() for name in sources if name)):
-        if path.exists() and source.exists() and path.samefile(source):
-            raise InputError(f"Writing {path} would destroy a file that btcwolf reads.")
-
-
-def write(path: Path, text: str) -> None:
-    try:
-        write_atomically(path, text.encode(errors="replace"))
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def _look(console: Console) -> Look:

@@ -36,10 +36,11 @@ def run(
       btcwolf run --decomp all --model all --compare
       btcwolf run --data prices.csv --model rgp,svr --format json
     """
-    from btcwolf.cli.output import check_target, introduce, write
+    from btcwolf.cli.output import introduce
     from btcwolf.cli.progress import working
     from btcwolf.cli.show import conclude, show_run
     from btcwolf.jobs.backtest import backtest
+    from btcwolf.jobs.output_files import check_target, write_output
     from btcwolf.prices.load import load
     from btcwolf.store.run import Run
     from btcwolf.views.records import predictions_csv
@@ -52,7 +53,7 @@ def run(
         done = backtest(planned, work)
     try:
         show_run(done, format, compare=compare, plot=plot)
-    finally:  # the file is wanted even if nobody reads the output to its end
+    finally:  # the file is wanted even if the output cannot be written
         if predictions:
-            write(predictions, predictions_csv(done))
+            write_output(predictions, predictions_csv(done))
     return conclude([done])

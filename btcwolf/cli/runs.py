@@ -25,16 +25,16 @@ def list_runs(
 ) -> None:
     """List saved runs, latest first."""
     from btcwolf.cli.output import Page, emit, say
-    from btcwolf.store import runs
+    from btcwolf.store import listing
     from btcwolf.views.listings import saved_runs_table
     from btcwolf.views.records import to_csv, to_json
 
     trimmed = limit is None and format == "table"
-    found = runs.summaries(TABLE_ROWS + 1 if trimmed else limit)
+    found = listing.summaries(TABLE_ROWS + 1 if trimmed else limit)
     if format == "json":
         emit(to_json({"runs": [vars(summary) for summary in found]}))
     elif format == "csv":
-        emit(to_csv(map(vars, found), [field.name for field in fields(runs.RunSummary)]))
+        emit(to_csv(map(vars, found), [field.name for field in fields(listing.RunSummary)]))
     elif found:
         Page().table(saved_runs_table(found[:TABLE_ROWS] if trimmed else found))
         if trimmed and len(found) > TABLE_ROWS:
@@ -51,15 +51,15 @@ def show(
     compare: CompareOption = False,
 ) -> None:
     """Show a saved run, as `run` showed it."""
-    from btcwolf.cli.output import check_target, say, write
+    from btcwolf.cli.output import say
     from btcwolf.cli.show import conclude, show_run
+    from btcwolf.jobs.output_files import write_output
     from btcwolf.store import runs
     from btcwolf.views.records import predictions_csv
 
     run = runs.load(run_id)
     if predictions:
-        check_target(predictions)
-        write(predictions, predictions_csv(run))
+        write_output(predictions, predictions_csv(run))
     show_run(run, format, compare=compare, plot=plot)
     conclude([run])
     if run.missing:
@@ -74,7 +74,7 @@ def export(
     ] = None,
     kind: Annotated[
         str | None,
-        option("Output", "csv, json, markdown, latex or html; or by suffix.", "NAME", "--format"),
+        option("Output", "csv, json, predictions, markdown, latex, html.", "NAME", "--format"),
     ] = None,
 ) -> None:
     """Export a saved run as data, tables or a report with figures.
@@ -84,16 +84,15 @@ def export(
       btcwolf runs export 1 --output report.html
       btcwolf runs export 1 --format latex
     """
-    from btcwolf.cli.output import check_target, emit, say, write
+    from btcwolf.cli.output import emit, say
+    from btcwolf.jobs.output_files import write_output
     from btcwolf.store import runs
-    from btcwolf.views.report import exporter
+    from btcwolf.views.export import EXPORTS, export_named
 
-    render = exporter(kind or (output.suffix if output else "csv"))
+    chosen = EXPORTS[export_named(kind or (output.suffix if output else "csv"))]
+    text = chosen.render(runs.load(run_id))
     if output:
-        check_target(output)
-    text = render(runs.load(run_id))
-    if output:
-        write(output, text)
+        write_output(output, text)
         say(f"Wrote {output}.", "muted")
     else:
         emit(text)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import Format
-from btcwolf.cli.output import Page, emit, say, warn_unsaved
+from btcwolf.cli.output import Page, emit, say
 from btcwolf.store.run import Run
 from btcwolf.views import plots, records, results
 from btcwolf.views.charts.convergence import convergence_chart
@@ -28,7 +28,8 @@ def show_run(run: Run, format: Format, *, compare: bool, plot: bool) -> None:
 def conclude(runs: Iterable[Run]) -> Exit:
     """Say what was not saved and what failed."""
     runs = list(runs)
-    warn_unsaved(run.unsaved for run in runs)
+    for reason in dict.fromkeys(run.unsaved for run in runs if run.unsaved):
+        say(f"Not saved. {reason}", "warning")
     failures = [failure for run in runs for failure in run.failures.items()]
     for system, why in dict.fromkeys(failures):
         say(f"{system.label} failed. {why}", "bad")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,20 +20,28 @@ def inner(function: Callable[P, R]) -> Callable[P, R]:
     return cast("Callable[P, R]", _jit(function))
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own, for which a damaged file or a full disk costs only a compilation."""
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a cut file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: object, data: object) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """A compiled function that Python calls."""
     compiled = _jit(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
-        compiled.enable_caching()
-
-    @wraps(function)
-    def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        try:
-            return compiled(*args, **kwargs)
-        except OSError:  # compiled, but a full disk refused the copy
-            return compiled(*args, **kwargs)
-
-    return call
+        compiled._cache = _Cache(function)  # type: ignore[attr-defined]
+    return cast("Callable[P, R]", compiled)
 
 
 class _CompileListener(event.Listener):

@@ -71,7 +71,10 @@ def _checked(prices: pd.Series) -> Floats:
         raise InputError(f"An audit needs at least {FEWEST_PRICES} prices, not {prices.count()}.")
     if not (prices.index.is_unique and prices.index.is_monotonic_increasing):
         raise InputError("An audit needs prices in order, oldest first, with no date repeated.")
-    return prices.to_numpy(dtype=np.float64, na_value=np.nan)
+    try:
+        return prices.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"An audit needs prices that are numbers ({error}).") from None
 
 
 def _examine(

@@ -15,7 +15,10 @@ from btcwolf.engine.systems import System
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """`rmse_ratio`, `dm_p` and `coverage` (percent, by level) are over the test bars."""
+    """`rmse_ratio`, `dm_p` and `coverage` (percent, by level) are over the test bars.
+
+    What `weights` leave of 1 goes to the naive forecast.
+    """
 
     weights: dict[System, float]
     forecast: float
@@ -28,28 +31,19 @@ class Outlook:
 
     def chance_above(self, price: float) -> float:
         """From 0 to 1."""
-        if self.scale is Scale.LOG and price <= 0:
-            return 1.0
         return self.spread.chance_above(float(self.scale.level(np.array(price))))
 
 
 def outlook(study: Study, results: Sequence[SystemResult], board: Scoreboard) -> Outlook:
-    """Systems are weighted by the inverse of their squared error on the validation bars alone."""
-    split, scale = study.split, study.scale
-    held = study.bars.close[split.validation : split.test]
-    errors = np.array([np.mean((result.validation - held) ** 2) for result in results])
-    weights = 1 / errors if errors.all() else 1.0 * (errors == 0)
-    weights /= weights.sum()
-    paths = [np.r_[result.validation, result.forecast, result.next_forecast] for result in results]
-    combined = np.sum(weights[:, None] * paths, axis=0)
-    tested, spread = combined[len(held) : -1], study.spread(combined)
+    combined, weights = study.combine(results)
+    scale, spread = study.scale, study.spread(combined.path)
     bands = {level: scale.price(np.array(spread.bounds(level))) for level in LEVELS}
     return Outlook(
         weights={r.system: weight for r, weight in zip(results, weights.tolist(), strict=True)},
-        forecast=float(combined[-1]),
+        forecast=combined.next_forecast,
         intervals={level: (float(lo[-1]), float(hi[-1])) for level, (lo, hi) in bands.items()},
-        rmse_ratio=board.ratio(tested),
-        dm_p=board.compare(tested, board.previous).p,
+        rmse_ratio=board.ratio(combined.forecast),
+        dm_p=board.compare(combined.forecast, board.previous).p,
         coverage={n: coverage(board.actual, lo[:-1], hi[:-1]) for n, (lo, hi) in bands.items()},
         spread=spread,
         scale=scale,

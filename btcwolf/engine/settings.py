@@ -1,5 +1,6 @@
 """Everything besides the prices that decides a system's numbers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from numbers import Integral
@@ -43,15 +44,23 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field, choices in CHOICES.items():
-            if (value := getattr(self, field)) not in choices:
+            if not isinstance(value := getattr(self, field), str) or value not in choices:
                 raise InputError(f"{flag(field)} takes {', '.join(choices)}, not {value!r}.", field)
         for field, (low, high) in LIMITS.items():
             value = getattr(self, field)
             if not isinstance(value, Integral) or not low <= int(value) <= high:
-                message = f"{flag(field)} takes a whole number from {low} to {high}, not {value}."
+                message = f"{flag(field)} takes a whole number from {low} to {high}, not {value!r}."
                 raise InputError(message, field)
             object.__setattr__(self, field, int(value))  # NumPy's integers have no JSON form
         self._check_split()
+
+    @classmethod
+    def unchecked(cls, saved: Mapping[str, object]) -> "Settings":
+        """For showing a saved run, which may name a choice that this version lacks."""
+        settings = cls()
+        for name in vars(settings).keys() & saved.keys():
+            object.__setattr__(settings, name, saved[name])
+        return settings
 
     @property
     def look_ahead(self) -> bool:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from threading import Lock
 
@@ -12,11 +12,12 @@ import numpy as np
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest import Tuner, walk_forward
 from btcwolf.engine.bars import Bars, Scale
+from btcwolf.engine.combination import earned, shares
 from btcwolf.engine.crew import Crew
 from btcwolf.engine.events import PackMoved, Progressed, Stage
 from btcwolf.engine.features import Design, design
 from btcwolf.engine.intervals import Spread, spread, volatility
-from btcwolf.engine.results import SystemResult
+from btcwolf.engine.results import Forecasts, SystemResult
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.split import Split, first_test_bar
 from btcwolf.engine.systems import System
@@ -76,15 +77,39 @@ class Study:
             seconds=time.perf_counter() - began,
         )
 
-    def spread(self, forecasts: Floats) -> Spread:
-        """The uncertainty around price forecasts that run up to the bar after the last."""
+    def combine(self, results: Sequence[SystemResult]) -> tuple[Forecasts, Floats]:
+        """The safe combination, and each result's weight in its last forecast."""
+        close, held = self.bars.close, len(results[0].validation)
+        first = len(close) - len(results[0].forecast) - held
+        parts = shares(np.array([r.validation - close[first : first + held] for r in results]))
+        mean = np.sum(parts[:, None] * [result.path for result in results], axis=0)
+        points = lo90 = hi90 = np.empty(0)
+        for part in self._parts or [self]:
+            levels = part.scale.level(part.bars.close[first - 1 :])
+            with np.errstate(invalid="ignore"):  # a first part's last forecast is not kept
+                moves = part.scale.level(mean[: len(levels)]) - levels
+            weights = earned(moves, np.diff(levels), part.sigma[first:])
+            moved = part.scale.price(levels + weights * moves)
+            issued = np.where(weights > 0, moved, part.bars.close[first - 1 :])
+            points = np.append(points[:-1], issued[len(points[:-1]) :])
+            low, high = (part.scale.price(end[:-1]) for end in part.spread(points).bounds(90))
+            lo90, hi90 = np.append(lo90, low), np.append(hi90, high)
+        combined = Forecasts(points[:held], points[held:-1], lo90, hi90, float(points[-1]))
+        return combined, parts * weights[-1]
+
+    @property
+    def sigma(self) -> Floats:
         with self._locks["volatility"]:
             if self._sigma is None:
                 self._sigma = volatility(self.bars, self.next_time, self.scale)
+            return self._sigma
+
+    def spread(self, forecasts: Floats) -> Spread:
+        """The uncertainty around price forecasts that run up to the bar after the last."""
         levels = self.scale.level(self.bars.close)
         centres = np.concatenate([levels[:1], levels])  # naive, until the forecasts begin
         centres[-len(forecasts) :] = self.scale.level(forecasts)
-        return spread(levels, centres, self._sigma, self.split.test)
+        return spread(levels, centres, self.sigma, self.split.test)
 
     def _design(self, system: System, crew: Crew) -> Design:
         with self._locks[system.decomp]:

@@ -16,7 +16,9 @@ class System(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{DECOMPOSITIONS.get(self.decomp, self.decomp)} + {MODELS[self.model]}"
+        return (
+            f"{DECOMPOSITIONS.get(self.decomp, self.decomp)} + {MODELS.get(self.model, self.model)}"
+        )
 
 
 def choose_systems(decomp: str = "vmd", model: str = "rgp") -> tuple[System, ...]:
@@ -26,7 +28,7 @@ def choose_systems(decomp: str = "vmd", model: str = "rgp") -> tuple[System, ...
 
 
 def choose_decomposition(name: str) -> str:
-    if name.strip().lower() not in DECOMPOSITIONS:
+    if not isinstance(name, str) or name.strip().lower() not in DECOMPOSITIONS:
         raise InputError(
             f"--decomp takes one of {', '.join(DECOMPOSITIONS)}, not {name!r}.", "decomp"
         )

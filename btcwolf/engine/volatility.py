@@ -22,7 +22,7 @@ FIRST_GUESS = 0.01  # of the price, until it first moves
 def volatility(bars: Bars, next_time: np.datetime64, scale: Scale) -> Floats:
     """Entry t is for the step into bar t, on `scale`; the last is for the bar at `next_time`."""
     levels = scale.level(bars.close)
-    unit = FIRST_GUESS * (1.0 if scale is Scale.LOG else abs(levels[0]))
+    unit = FIRST_GUESS * (1.0 if scale is Scale.LOG else abs(levels[np.argmax(levels != 0)]) or 1.0)
     steps = np.diff(levels, prepend=levels[0]) / unit
     sizes = _sizes(steps, _ranges(bars, scale) / unit)
     season = _season(sizes, np.append(bars.times, next_time))

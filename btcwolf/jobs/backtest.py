@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral
 from threading import Event as Flag
 from typing import Self
 
@@ -10,8 +12,8 @@ from btcwolf.engine.events import Event, Failed, Finished, Started
 from btcwolf.engine.runner import stream
 from btcwolf.engine.study import Study
 from btcwolf.errors import InputError, StoreError
-from btcwolf.store import runs
-from btcwolf.store.run import Run
+from btcwolf.store import recording, runs
+from btcwolf.store.run import COMBINED, Run
 
 MAX_JOBS = 1024
 
@@ -33,18 +35,21 @@ class Work:
     cancel: Flag | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
-            raise InputError(f"--jobs takes 1 to {MAX_JOBS}, not {self.jobs}.", "jobs")
+        usable = isinstance(self.jobs, Integral) and 1 <= int(self.jobs) <= MAX_JOBS
+        if self.jobs is not None and not usable:
+            raise InputError(f"--jobs takes 1 to {MAX_JOBS}, not {self.jobs!r}.", "jobs")
 
 
 class Ledger:
     """Keeps a run, the store and the listener in step. A failing store never stops the run."""
 
     def __init__(self, run: Run, work: Work) -> None:
-        self.run, self._work = replace(run, results={}, failures={}, id=None, unsaved=None), work
+        self.run = replace(run, results={}, failures={}, extras={}, unsaved=None)
+        self._work = work
 
     def __enter__(self) -> Self:
-        self._try_store(self._begin)
+        asked, self.run = self.run, replace(self.run, id=None)
+        self._try_store(lambda: self._begin(asked))
         self._announce(Started())
         if not self._work.fresh:
             self._try_store(self._reuse)
@@ -52,23 +57,37 @@ class Ledger:
 
     def __exit__(self, *_: object) -> None:
         if self.run.id is not None:
-            self._try_store(lambda: runs.end(self.run))
+            self._try_store(lambda: recording.end(self.run))
 
     def record(self, event: Event) -> None:
         if isinstance(event, Finished | Failed) and self.run.id is not None:
-            self._try_store(lambda: runs.save(self.run, event))
+            self._try_store(lambda: recording.save(self.run, event))
         self._announce(event)
+
+    @cached_property
+    def study(self) -> Study:
+        return study_of(self.run)
+
+    def combine(self) -> None:
+        """Once every system has ended."""
+        run = self.run
+        if len(run.results) > 1 and not run.extras and not run.settings.look_ahead:
+            self.run = replace(run, extras={COMBINED: self.study.combine(run.board.results)[0]})
+            if run.id is not None:
+                self._try_store(lambda: recording.save_extras(run, self.run.extras))
 
     def _announce(self, event: Event) -> None:
         self.run = self.run.after(event)
         self._work.listen(self.run, event)
 
-    def _begin(self) -> None:
-        self.run = runs.begin(self.run)
+    def _begin(self, asked: Run) -> None:
+        self.run = recording.begin(asked, fresh=self._work.fresh)
 
     def _reuse(self) -> None:
-        for result in runs.reusable(self.run):
+        results, extras = runs.reusable(self.run)
+        for result in results:
             self._announce(Finished(result, reused=True))
+        self.run = replace(self.run, extras=extras)
 
     def _try_store(self, action: Callable[[], None]) -> None:
         try:
@@ -84,9 +103,11 @@ def study_of(run: Run) -> Study:
 
 def backtest(run: Run, work: Work) -> Run:
     """Complete a planned run, or resume a saved one."""
+    run = replace(run, settings=replace(run.settings))  # checked anew: it may be a saved run
     with Ledger(run, work) as ledger:
         if missing := ledger.run.missing:
-            with closing(stream(study_of(run), missing, work.jobs, work.cancel)) as events:
+            with closing(stream(ledger.study, missing, work.jobs, work.cancel)) as events:
                 for event in events:
                     ledger.record(event)
+        ledger.combine()
     return ledger.run

@@ -67,6 +67,8 @@ def carry_out(runs: Sequence[Run], executor: Executor, work: Work) -> list[Run]:
             error = future.exception()  # the executor's own, such as workers dying repeatedly
             failure = Failed(system, f"{type(error).__name__}: {error}")
             ledger.record(failure if error else future.result())
+        for ledger in ledgers:
+            ledger.combine()
     return [ledger.run for ledger in ledgers]
 
 

@@ -1,7 +1,9 @@
 """The next bar's forecast: the backtest's last step, saved so that it can be held to account."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -9,14 +11,15 @@ from btcwolf.engine.outlook import Outlook, outlook
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.systems import System
 from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError
-from btcwolf.jobs import track
 from btcwolf.jobs.backtest import Work, backtest, study_of
+from btcwolf.jobs.outcomes import asset_of, settle
 from btcwolf.prices import clock
 from btcwolf.prices.load import load
+from btcwolf.prices.recognition import Excerpt
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
-from btcwolf.store import forecasts
-from btcwolf.store.forecasts import Claim
+from btcwolf.store import forecasts, identity
+from btcwolf.store.forecasts import Issued
 from btcwolf.store.run import Run
 
 
@@ -25,8 +28,8 @@ class Forecast:
     run: Run
     time: np.datetime64
     outlook: Outlook
-    late: bool  # its outcome is already known, so it stays out of the record
-    unsaved: str | None
+    late: bool  # its bar has ended or was in the input, so it stays out of the record
+    unsaved: str | None = None  # why it is not in the record at all
 
     @property
     def date(self) -> str:
@@ -39,27 +42,44 @@ class Forecast:
 
 
 def predict(
-    series: PriceSeries, systems: Sequence[System], settings: Settings, work: Work
+    series: PriceSeries,
+    systems: Sequence[System],
+    settings: Settings,
+    work: Work,
+    prices: Sequence[float] = (),
 ) -> Forecast:
-    """Forecast the bar after the series' last, without adding to the track record."""
+    """Forecast the bar after the series' last, without adding to the track record.
+
+    `prices` are those whose chances will be asked for.
+    """
     _refuse_look_ahead(settings)
-    run = backtest(Run.plan(series, systems, settings), work)
+    planned = Run.plan(series, systems, settings)
+    if series.stale:
+        raise SourceError(series.stale)
+    for price in prices:
+        check_price(price, series)
+    run = backtest(planned, work)
     if not run.results:
         system, why = next(iter(run.failures.items()))
         raise BtcwolfError(f"There is no forecast: {system.label} failed. {why}")
     found = outlook(study_of(run), run.board.results, run.board)
-    time = series.next_time()
-    return Forecast(run, time, found, _has_closed(series, time), run.unsaved)
+    late = series.cut or bool(clock.now() >= series.next_closing())
+    return Forecast(run, series.next_time(), found, late)
 
 
-def forecast(source: Source, systems: Sequence[System], settings: Settings, work: Work) -> Forecast:
+def forecast(
+    source: Source,
+    systems: Sequence[System],
+    settings: Settings,
+    work: Work,
+    prices: Sequence[float] = (),
+) -> Forecast:
     """Forecast from current prices, save it, and score earlier forecasts by the same prices."""
     _refuse_look_ahead(settings)
     series = load(source, current=True)
-    made = predict(series, systems, settings, work)
-    made = replace(made, late=made.late or _is_withheld(source, series))
-    claim = Claim(
-        source=track.asset_of(source),
+    made = predict(series, systems, settings, work, prices)
+    issued = Issued(
+        source=asset_of(source),
         name=series.name,
         system=made.system,
         last_date=series.iso(series.bars.times[-1:])[0],
@@ -67,13 +87,25 @@ def forecast(source: Source, systems: Sequence[System], settings: Settings, work
         date=made.date,
         forecast=made.outlook.forecast,
         intervals=made.outlook.intervals,
+        excerpt=Excerpt.of(series.bars),
+        settings={"systems": ",".join(map("+".join, made.outlook.weights)), **asdict(settings)},
+        versions=identity.versions(settings.backend),
     )
     try:
-        forecasts.add(claim, clock.now(), late=made.late)
-        track.settle(claim.source, series)
+        forecasts.add(issued, clock.now(), late=made.late)
     except StoreError as error:
         return replace(made, unsaved=str(error))
+    with suppress(StoreError):  # it is saved, and `track` will say what is wrong with the others
+        settle(issued.source, series)
     return made
+
+
+def check_price(price: float, series: PriceSeries) -> None:
+    if not math.isfinite(price):
+        raise InputError(f"--price takes a number, not {price}.", "price")
+    if price <= 0 < series.bars.close.min():
+        message = f"--price must be above zero, as every close of {series.name} is, not {price:g}."
+        raise InputError(message, "price")
 
 
 def _refuse_look_ahead(settings: Settings) -> None:
@@ -82,19 +114,3 @@ def _refuse_look_ahead(settings: Settings) -> None:
             f"--protocol {settings.protocol} needs prices from the future, so it cannot forecast.",
             "protocol",
         )
-
-
-def _has_closed(series: PriceSeries, time: np.datetime64) -> bool:
-    """A weekly or monthly bar may be dated by its last day, so it too gets just that day."""
-    length = min(np.diff(series.bars.times[-50:]).min(), np.timedelta64(1, "D"))
-    return bool(clock.now() >= time + length)
-
-
-def _is_withheld(source: Source, series: PriceSeries) -> bool:
-    """Whether --end hides a bar that the source already has, as it can once an exchange shuts."""
-    if source.end is None or source.data == "-":
-        return False
-    try:
-        return bool(load(replace(source, end=None)).bars.times[-1] > series.bars.times[-1])
-    except SourceError:
-        return True  # a forecast that cannot be shown to be in time does not count

@@ -24,12 +24,15 @@ class Task:
     bars: Bars = field(compare=False)
     next_time: np.datetime64 = field(compare=False)
     settings: Settings = field(compare=False)
+    test: int = field(compare=False)
     versions: dict[str, str] = field(compare=False)
 
     @classmethod
     def of(cls, run: Run) -> "Task":
         series, versions = run.series, engine_versions(run.settings.backend)
-        return cls(study_key(run), series.bars, series.next_time(), run.settings, versions)
+        return cls(
+            study_key(run), series.bars, series.next_time(), run.settings, run.test, versions
+        )
 
 
 def perform(task: Task, system: System) -> Finished | Failed:
@@ -46,4 +49,4 @@ _limit_blas = cache(one_blas_thread)  # for good: tasks overlap, so none may lif
 
 @lru_cache(maxsize=4)
 def _study(task: Task) -> Study:
-    return Study(task.bars, task.next_time, task.settings)
+    return Study(task.bars, task.next_time, task.settings, task.test)

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -11,15 +11,16 @@ import numpy as np
 from btcwolf.engine.intervals import LEVELS, coverage
 from btcwolf.engine.scores import Errors
 from btcwolf.errors import BtcwolfError, InputError, SourceError
+from btcwolf.jobs.outcomes import asset_of, settle
+from btcwolf.prices import clock
 from btcwolf.prices.load import load
-from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
 from btcwolf.store import forecasts
-from btcwolf.store.forecasts import Claim, SavedForecast
+from btcwolf.store.forecasts import SavedForecast
 
-ADJUSTMENT = 0.03  # an old close that has moved further than this was adjusted, not corrected
+CORRECTIONS = np.timedelta64(14, "D")  # for this long, a ticker is asked again about an outcome
 
-Status = Literal["scored", "pending", "late", "repeat"]
+Status = Literal["scored", "pending", "late", "repeat", "void"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Record:
-    """One source's forecasts, oldest first. Figures are NaN until one is scored."""
+    """One series' forecasts, oldest first. Figures are NaN until one is scored."""
 
     name: str
     entries: tuple[Entry, ...]
@@ -48,107 +49,83 @@ class Record:
         return sum(entry.status == status for entry in self.entries)
 
 
-def asset_of(source: Source) -> Source:
-    """The same asset, whatever the dates, the working folder or the ticker's letter case."""
-    data = source.data
-    if data not in (None, "-"):
-        data = str(Path(data).expanduser().absolute())
-    ticker = source.ticker and source.ticker.strip().upper()
-    return replace(source, data=data, ticker=ticker, start=None, end=None)
-
-
-def records(source: Source | None = None, series: PriceSeries | None = None) -> list[Record]:
-    """The record as it stands, of every source or of one. No prices are read."""
-    entries = _entries(forecasts.everything())
-    if source is not None:
-        asset = asset_of(source)
-        own = [e for e in entries if _belongs(e.saved.claim, asset, series)]
-        return [_record(own)] if own else []
-    groups: dict[Source, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        groups[entry.saved.claim.source].append(entry)
-    return [_record(group) for group in groups.values()]
+def records() -> list[Record]:
+    """The record of each series as it stands. No prices are read."""
+    return [_record(group) for group in _grouped(forecasts.everything()).values()]
 
 
 def track(source: Source | None = None) -> tuple[list[Record], list[BtcwolfError]]:
     """Score what can be scored by now. Sources that cannot be read are listed, not fatal."""
     if source is not None:
-        series = load(source)
-        settle(asset_of(source), series)
-        return records(source, series), []
-    waiting: dict[Source, list[str]] = defaultdict(list)
+        asset = asset_of(source)
+        found = settle(asset, load(source))
+        groups = _grouped(forecasts.everything()).items()
+        return [_record(own) for key, own in groups if key == found or _names(own, asset)], []
+    by_source: dict[Source, list[SavedForecast]] = defaultdict(list)
     for saved in forecasts.everything():
-        if saved.actual is None and saved.claim.source.data != "-":
-            waiting[saved.claim.source].append(saved.claim.last_date)
+        by_source[saved.issued.source].append(saved)
     problems: list[BtcwolfError] = []
-    for asset, dates in waiting.items():
+    for asset, own in by_source.items():
         try:
-            settle(asset, load(replace(asset, start=min(dates)[:10] if asset.ticker else None)))
+            _read_again(asset, own)
         except (InputError, SourceError) as error:
-            problems.append(error)
+            problems += [error] * any(saved.outcome is None for saved in own)
     return records(), problems
 
 
-def settle(asset: Source, series: PriceSeries) -> None:
-    """A forecast's outcome is the first bar after the last that it saw."""
-    times, close, outcomes = series.bars.times, series.bars.close, []
-    for saved in forecasts.everything():
-        claim = saved.claim
-        seen = _row_of(claim, series) if saved.actual is None else None
-        if seen is not None and seen + 1 < len(close) and _belongs(claim, asset, series):
-            # After a split the source restates old prices; the forecast keeps its own units.
-            factor = claim.last_close / close[seen]
-            actual = close[seen + 1] * (factor if abs(factor - 1) > ADJUSTMENT else 1)
-            outcomes.append((saved.id, series.iso(times[[seen + 1]])[0], float(actual)))
-    if outcomes:
-        forecasts.settle(outcomes)
+def _names(own: list[SavedForecast], asset: Source) -> bool:
+    return asset.data != "-" and any(saved.issued.source == asset for saved in own)
 
 
-def _row_of(claim: Claim, series: PriceSeries) -> int | None:
-    times, last = series.bars.times, np.datetime64(claim.last_date, "s")
-    row = int(np.searchsorted(times, last))
-    return row if row < len(times) and times[row] == last else None
+def _read_again(asset: Source, own: list[SavedForecast]) -> None:
+    """A file costs nothing to read; a ticker is asked only while it may have news."""
+    if asset.ticker:
+        recent = str(clock.now() - CORRECTIONS)
+        if all(saved.outcome and saved.issued.date < recent for saved in own):
+            return
+        oldest = min(saved.issued.excerpt.times[0] for saved in own)
+        settle(asset, load(replace(asset, start=str(np.datetime64(oldest, "s"))[:10])))
+    elif asset.data != "-":
+        settle(asset, load(asset))
 
 
-def _belongs(claim: Claim, asset: Source, series: PriceSeries | None) -> bool:
-    """Piped and renamed files have no lasting name, and are known by the close that was seen."""
-    if claim.source == asset and (asset.data != "-" or series is None):
-        return True
-    row = _row_of(claim, series) if series else None
-    return bool(series and row is not None and series.bars.close[row] == claim.last_close)
+def _grouped(everything: Iterable[SavedForecast]) -> dict[int, list[SavedForecast]]:
+    groups = defaultdict(list)
+    for saved in everything:
+        groups[saved.asset].append(saved)
+    return groups
 
 
-def _entries(saved_forecasts: list[SavedForecast]) -> list[Entry]:
-    seen: set[tuple[str, Source | float]] = set()
+def _entries(own: list[SavedForecast]) -> tuple[Entry, ...]:
+    seen: set[str] = set()
     entries = []
-    for saved in saved_forecasts:
-        claim = saved.claim
-        keys: set[tuple[str, Source | float]] = {(claim.last_date, claim.last_close)}
-        if claim.source.data != "-":
-            keys.add((claim.date, claim.source))
-        status: Status = "pending" if saved.actual is None else "scored"
+    for saved in own:
+        status: Status
         if saved.late:
             status = "late"
-        elif keys & seen:
+        elif saved.issued.last_date in seen:
             status = "repeat"
         else:
-            seen |= keys
+            seen.add(saved.issued.last_date)
+            status = (
+                "scored" if saved.actual is not None else "void" if saved.outcome else "pending"
+            )
         entries.append(Entry(saved, status))
-    return entries
+    return tuple(entries)
 
 
-def _record(entries: list[Entry]) -> Record:
-    name = entries[-1].saved.claim.name
+def _record(own: list[SavedForecast]) -> Record:
+    name, entries = own[-1].issued.name, _entries(own)
     scored = [entry.saved for entry in entries if entry.status == "scored"]
     if not scored:
         unknown = Errors(math.nan, math.nan, math.nan)
-        return Record(name, tuple(entries), unknown, unknown, dict.fromkeys(LEVELS, math.nan))
-    actual, claims = np.array([saved.actual for saved in scored]), [s.claim for s in scored]
-    bounds = {level: np.array([claim.intervals[level] for claim in claims]) for level in LEVELS}
+        return Record(name, entries, unknown, unknown, dict.fromkeys(LEVELS, math.nan))
+    actual, issued = np.array([saved.actual for saved in scored]), [s.issued for s in scored]
+    bounds = {level: np.array([each.intervals[level] for each in issued]) for level in LEVELS}
     return Record(
         name,
-        tuple(entries),
-        Errors.of(actual, np.array([claim.forecast for claim in claims])),
-        Errors.of(actual, np.array([claim.last_close for claim in claims])),
+        entries,
+        Errors.of(actual, np.array([each.forecast for each in issued])),
+        Errors.of(actual, np.array([each.last_close for each in issued])),
         {level: coverage(actual, ends[:, 0], ends[:, 1]) for level, ends in bounds.items()},
     )

@@ -1,37 +1,80 @@
-"""Results and prices as JSON and as NumPy archives, which carry checksums and no pickles."""
+"""Runs, results and prices as JSON and as NumPy archives, which carry checksums and no pickles."""
 
 import io
 import json
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
 from btcwolf.engine.bars import Bars
 from btcwolf.engine.gwo import Snapshot
 from btcwolf.engine.models.space import ChoiceAxis, LogAxis
-from btcwolf.engine.results import SystemResult
+from btcwolf.engine.results import Forecasts, SystemResult
+from btcwolf.engine.settings import Settings
 from btcwolf.engine.systems import System
+from btcwolf.errors import StoreError
+from btcwolf.prices.calendars import Calendar
+from btcwolf.prices.series import PriceSeries
+from btcwolf.store.run import Run
 
 _SERIES = ("validation", "forecast", "lo90", "hi90")
 _PACK = ("positions", "fitness", "leaders", "leader_fitness")
+_DESCRIPTION = ("name", "column", "dropped", "notes", "coarse")
 
 
-def _archive(arrays: dict[str, np.ndarray]) -> bytes:
-    buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
-    return buffer.getvalue()
-
-
-def _arrays(archive: bytes) -> dict[str, np.ndarray]:
-    return dict(np.lib.npyio.NpzFile(io.BytesIO(archive), allow_pickle=False))
+@contextmanager
+def decoding(what: str, remedy: str = "") -> Iterator[None]:
+    """One record that cannot be decoded says nothing of the others."""
+    try:
+        yield
+    except (BadZipFile, EOFError, ValueError, KeyError, TypeError) as error:
+        message = f"{what} is damaged in the store ({error}); the rest is unharmed. {remedy}"
+        raise StoreError(message.strip()) from error
 
 
 def encode_bars(bars: Bars) -> bytes:
-    return _archive(vars(bars))
+    given = {name: column for name, column in vars(bars).items() if not np.isnan(column).all()}
+    return _archive(given)
 
 
 def decode_bars(archive: bytes) -> Bars:
-    return Bars(**_arrays(archive))
+    # NumPy 2.0 and 2.1 store an option of `savez` as one more array.
+    arrays = _arrays(archive)
+    return Bars(**{f.name: arrays[f.name] for f in fields(Bars) if f.name in arrays})
+
+
+def encode_run(run: Run) -> str:
+    """All but the prices, the systems and what they found."""
+    described = {name: getattr(run.series, name) for name in _DESCRIPTION}
+    facts = {"test": run.test, "fee": run.fee, "tried": run.tried, "versions": run.versions}
+    return json.dumps(
+        {
+            "series": described | {"calendar": asdict(run.series.calendar)},
+            "settings": asdict(run.settings),
+            "run": facts,
+        }
+    )
+
+
+def decode_run(text: str, bars: Bars, systems: tuple[System, ...]) -> Run:
+    with decoding("A run"):
+        details = json.loads(text)
+        described = {name: _frozen(value) for name, value in details["series"].items()}
+        calendar = {name: _frozen(value) for name, value in described.pop("calendar", {}).items()}
+        series = PriceSeries(bars=bars, calendar=Calendar(**calendar), **described)
+        return Run(series, systems, Settings.unchecked(details["settings"]), **details["run"])
+
+
+def encode_forecasts(forecasts: Forecasts) -> bytes:
+    return _archive(vars(forecasts))
+
+
+def decode_forecasts(archive: bytes) -> Forecasts:
+    return _forecasts(_arrays(archive))
 
 
 def encode_result(result: SystemResult) -> tuple[str, bytes]:
@@ -51,8 +94,7 @@ def decode_result(system: System, text: str, archive: bytes) -> SystemResult:
     return SystemResult(
         system=system,
         params=details["params"],
-        **{name: arrays[name] for name in _SERIES},
-        next_forecast=float(arrays["next_forecast"]),
+        **vars(_forecasts(arrays)),
         space=tuple(
             ChoiceAxis(axis["name"], tuple(axis["choices"]))
             if "choices" in axis
@@ -62,3 +104,23 @@ def decode_result(system: System, text: str, archive: bytes) -> SystemResult:
         hunt=tuple(Snapshot(iteration, *state) for iteration, state in enumerate(states)),
         seconds=details["seconds"],
     )
+
+
+def _forecasts(arrays: dict[str, np.ndarray]) -> Forecasts:
+    series = {name: arrays[name] for name in _SERIES}
+    return Forecasts(**series, next_forecast=float(arrays["next_forecast"]))
+
+
+def _frozen(value: Any) -> Any:
+    """JSON has turned tuples into lists."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _archive(arrays: dict[str, Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def _arrays(archive: bytes) -> dict[str, np.ndarray]:
+    return dict(np.lib.npyio.NpzFile(io.BytesIO(archive), allow_pickle=False))

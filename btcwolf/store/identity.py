@@ -30,6 +30,10 @@ def engine_versions(backend: str) -> dict[str, str]:
     return {"engine": engine, **{name: version(name) for name in _LIBRARIES[backend]}}
 
 
+def engine_key(backend: str) -> str:
+    return digest(json.dumps(engine_versions(backend), sort_keys=True).encode())
+
+
 def versions(backend: str) -> dict[str, str]:
     own = {"btcwolf": btcwolf.__version__, "python": platform.python_version()}
     return own | engine_versions(backend)

@@ -7,13 +7,15 @@ from functools import cached_property
 
 from btcwolf.engine.arrays import Times
 from btcwolf.engine.events import Event, Failed, Finished
-from btcwolf.engine.results import SystemResult
-from btcwolf.engine.scores import Errors, Scoreboard, Standing
+from btcwolf.engine.results import Forecasts, SystemResult
+from btcwolf.engine.scores import Errors, Scoreboard, Scores, Standing
 from btcwolf.engine.settings import DEFAULT_FEE, Settings
 from btcwolf.engine.split import first_test_bar
 from btcwolf.engine.systems import System
 from btcwolf.errors import InputError
 from btcwolf.prices.series import PriceSeries
+
+COMBINED = "combined"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Run:
     fee: float = DEFAULT_FEE
     results: Mapping[System, SystemResult] = field(default_factory=dict)
     failures: Mapping[System, str] = field(default_factory=dict)
+    extras: Mapping[str, Forecasts] = field(default_factory=dict)  # by name, once it has ended
     tried: int | None = None  # how many systems claims are corrected for, if more than its own
     id: int | None = None  # in the store
     versions: Mapping[str, str] = field(default_factory=dict)
@@ -43,7 +46,9 @@ class Run:
         """A run with nothing done yet. Raises InputError if the series cannot carry it."""
         if not 0 <= fee < 100:
             raise InputError(f"--fee takes a percentage from 0 to under 100, not {fee:g}.", "fee")
-        return cls(series, tuple(systems), settings, first_test_bar(series.bars, settings), fee)
+        local = series.calendar.local if series.intraday else None
+        test = first_test_bar(series.bars, settings, local)
+        return cls(series, tuple(systems), settings, test, float(fee))
 
     def after(self, event: Event) -> "Run":
         if isinstance(event, Finished):
@@ -64,7 +69,15 @@ class Run:
     def board(self) -> Scoreboard:
         results = [self.results[system] for system in self.systems if system in self.results]
         close = self.series.bars.close[self.test - 1 :]
-        return Scoreboard(close, results, self.tried or len(self.systems), self.fee)
+        tried = self.tried or len(self.systems)
+        return Scoreboard(close, results, tried, self.fee, self.series.coarse)
+
+    @cached_property
+    def combined(self) -> Scores | None:
+        """How the forecast that `forecast` would issue from these systems has done."""
+        forecasts = self.extras.get(COMBINED)
+        runs = self.board.tried // len(self.systems)
+        return self.board.scores(forecasts, runs) if forecasts else None
 
     def ratio(self, system: System) -> float:
         """RMSE over naive's, NaN if unfinished, without the costly tests of a whole ranking."""

@@ -190,7 +190,7 @@ class WolfApp(App[None]):
     def _masthead(self, look: Look) -> Group:
         width = self._head.size.width
         tabs = masthead.tabs(LABELS, self.current, width, look)
-        return Group(tabs, masthead.status(self.session, width, look))
+        return Group(tabs, masthead.status(self.session, self.pane.subject, width, look))
 
     def _next_frame(self) -> None:
         if self.session.active:

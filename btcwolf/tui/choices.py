@@ -15,7 +15,7 @@ SOURCE_FIELDS = tuple(field.name for field in fields(Source))
 SPLIT_FIELDS = ("test_size", "test_start")
 KINDS = {
     "sample": ("start", "end"),
-    "file": ("data", "column", "symbol", "start", "end"),
+    "file": ("data", "column", "symbol", "sheet", "exchange", "start", "end"),
     "ticker": ("ticker", "column", "start", "end"),
 }
 

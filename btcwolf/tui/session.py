@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
 from textual.app import App
 
 from btcwolf.errors import BtcwolfError, InputError
@@ -32,6 +33,18 @@ class Prices:
     series: PriceSeries | None = None
     error: BtcwolfError | None = None
     loading: bool = False
+
+    @property
+    def name(self) -> str:
+        source = self.source or Source()
+        return self.series.name if self.series else source.ticker or source.data or "No prices"
+
+    def are(self, series: PriceSeries) -> bool:
+        """Whether `series` is these very prices, though read at another time."""
+        if self.series is None or self.series.name != series.name:
+            return False
+        ours, theirs = self.series.bars, series.bars
+        return np.array_equal(ours.close, theirs.close) and np.array_equal(ours.times, theirs.times)
 
 
 class Session:
@@ -77,6 +90,11 @@ class Session:
             self._settle(Prices(source, loading=fetch))
             if fetch:
                 self.spawn("prices", partial(self._load, source, then))
+
+    def adopt(self, source: Source, series: PriceSeries) -> None:
+        """A job has read the chosen source anew."""
+        if source == self.prices.source and not self.prices.are(series):
+            self._settle(Prices(source, series))
 
     def with_prices(self, then: Callable[[], None]) -> None:
         """Call `then` once the chosen source has been loaded, or has failed to."""

@@ -4,7 +4,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from btcwolf.engine.events import Failed, Finished, Started
-from btcwolf.store import runs
+from btcwolf.store import listing, runs
 from btcwolf.store.run import Run
 from btcwolf.tui.job import Job
 
@@ -33,7 +33,7 @@ def follow(run: Run, job: Job) -> Run:
     """Report what another process saves, as if it were computed here, until that process stops."""
     job.listen(run, Started())
     while True:
-        summary = next((each for each in runs.summaries() if each.id == run.id), None)
+        summary = next((each for each in listing.summaries() if each.id == run.id), None)
         if summary is None:
             return run
         ended = summary.status != "running"

@@ -16,21 +16,23 @@ from btcwolf.views.records import Record
 from btcwolf.views.results import bars, percent
 from btcwolf.views.table import Column, Row, Table
 
-LATE = "The outcome is already known, so this forecast stays out of the track record."
+LATE = "The outcome is already known, wholly or in part, so this stays out of the track record."
+VISIBLE = 5e-5  # a smaller gain or loss is printed as 1.0000
 _BOUNDS = tuple(f"{end}{level}" for level in LEVELS for end in ("lo", "hi"))
+_CHANCES = ("price", "chance_above", "chance_below")
 FORECAST_FIELDS = (
     *("name", "date", "last_close", "forecast", *_BOUNDS, "system", "late"),
-    *("price", "chance_above", "chance_below"),
+    *_CHANCES,
 )
 ENTRY_FIELDS = (
     *("name", "made", "date", "status", "system", "last_close", "forecast", "actual"),
-    *("actual_date", *_BOUNDS),
+    *("actual_date", *_BOUNDS, "settings"),
 )
 
 
-def forecast_record(made: Forecast, price: float | None = None) -> Record:
+def forecast_record(made: Forecast, prices: Sequence[float] = ()) -> Record:
     run, outlook = made.run, made.outlook
-    above = None if price is None else outlook.chance_above(price)
+    asked = [_chances(made, price) for price in prices]
     return {
         "data": run.series.describe(),
         "date": made.date,
@@ -38,9 +40,8 @@ def forecast_record(made: Forecast, price: float | None = None) -> Record:
         "last_close": float(run.series.bars.close[-1]),
         "forecast": outlook.forecast,
         "intervals": outlook.intervals,
-        "price": price,
-        "chance_above": above,
-        "chance_below": None if above is None else 1 - above,
+        **(asked[0] if asked else dict.fromkeys(_CHANCES)),
+        "prices": asked,
         "system": made.system,
         "systems": [s._asdict() | {"weight": weight} for s, weight in outlook.weights.items()],
         "backtest": {
@@ -50,32 +51,39 @@ def forecast_record(made: Forecast, price: float | None = None) -> Record:
             "coverage": outlook.coverage,
         },
         "late": made.late,
+        "settings": asdict(run.settings),
     }
 
 
-def forecast_row(made: Forecast, price: float | None = None) -> Record:
+def forecast_rows(made: Forecast, prices: Sequence[float] = ()) -> list[Record]:
+    """One, or one for each price."""
     named: Record = {"name": made.run.series.name}
-    return named | forecast_record(made, price) | _bounds(made.outlook.intervals)
+    row = named | forecast_record(made) | _bounds(made.outlook.intervals)
+    return [row | _chances(made, price) for price in prices] or [row]
 
 
 def headline(made: Forecast) -> str:
     series, forecast = made.run.series, made.outlook.forecast
     last = float(series.bars.close[-1])
+    change = f"{(forecast - last) / abs(last):+z.2%}" if last else f"{forecast:+z.3g}"
     return (
         f"Next {series.unit}, {made.date}: {numbers.price(forecast)} "
-        f"({(forecast - last) / abs(last):+z.2%} from the last close, {numbers.price(last)})"
+        f"({change} from the last close, {numbers.price(last)})"
     )
 
 
 def skill(made: Forecast) -> str:
-    """How the point forecast has done against naive."""
+    """How far the systems were trusted, and how that has done against naive."""
     outlook = made.outlook
-    how = "tied with"
-    if outlook.dm_p < SIGNIFICANCE:
+    weight, how = sum(outlook.weights.values()), "tied with"
+    if outlook.dm_p < SIGNIFICANCE and abs(outlook.rmse_ratio - 1) > VISIBLE:
         how = "beat" if outlook.rmse_ratio < 1 else "lost to"
+    trust = f"The record of {made.system} earns {weight:.0%} of its move"
+    if not weight:
+        trust = f"The record of {made.system} earns no move from the last close"
     return (
-        f"Over the last {bars(made.run.series, len(made.run.test_times))}, {made.system} {how} "
-        f"the naive forecast: {numbers.ratio(outlook.rmse_ratio)} x its error "
+        f"{trust}. Over the last {bars(made.run.series, len(made.run.test_times))}, such forecasts "
+        f"{how} naive: {numbers.ratio(outlook.rmse_ratio)} x its error "
         f"(p {numbers.p_value(outlook.dm_p)})."
     )
 
@@ -107,7 +115,10 @@ def fan(made: Forecast, look: Look, price: float | None = None) -> Chart:
 def track_record(record: TrackRecord) -> Record:
     return {
         "name": record.name,
-        **{status: record.count(status) for status in ("scored", "pending", "late", "repeat")},
+        **{
+            status: record.count(status)
+            for status in ("scored", "pending", "late", "repeat", "void")
+        },
         **asdict(record.errors),
         "naive": asdict(record.naive),
         "rmse_ratio": record.rmse_ratio,
@@ -117,9 +128,10 @@ def track_record(record: TrackRecord) -> Record:
 
 
 def entry_row(entry: Entry) -> Record:
-    saved, claim = entry.saved, entry.saved.claim
-    known = vars(claim) | vars(saved) | {"status": entry.status} | _bounds(claim.intervals)
-    return {field: known[field] for field in ENTRY_FIELDS}
+    saved, issued = entry.saved, entry.saved.issued
+    known = vars(issued) | {"made": saved.made, "status": entry.status} | _bounds(issued.intervals)
+    known |= {"actual": saved.actual, "actual_date": saved.outcome and saved.outcome.date}
+    return {field: known[field] for field in (*ENTRY_FIELDS, "versions")}
 
 
 def track_table(records: Sequence[TrackRecord]) -> Table:
@@ -145,20 +157,27 @@ def entries_table(record: TrackRecord, latest: int) -> Table:
     columns += [Column("Actual"), Column("Status", left=True), Column("System", left=True, spare=1)]
     rows = []
     for entry in reversed(record.entries[-latest:]):
-        claim, actual = entry.saved.claim, entry.saved.actual
-        low, high = claim.intervals[90]
-        prices = map(numbers.price, (claim.forecast, low, high, actual))
+        issued, actual = entry.saved.issued, entry.saved.actual
+        low, high = issued.intervals[90]
+        prices = map(numbers.price, (issued.forecast, low, high, actual))
         if entry.status == "scored" and actual is not None:
             inside = low <= actual <= high
             status = "inside" if inside else "outside"
-            rows.append(Row([claim.date, *prices, status, claim.system], None if inside else "bad"))
+            rows.append(
+                Row([issued.date, *prices, status, issued.system], None if inside else "bad")
+            )
         else:
-            rows.append(Row([claim.date, *prices, entry.status, claim.system], "muted"))
+            rows.append(Row([issued.date, *prices, entry.status, issued.system], "muted"))
     return Table(f"Latest forecasts: {record.name}", columns, rows)
 
 
 def _bounds(intervals: dict[int, tuple[float, float]]) -> Record:
     return dict(zip(_BOUNDS, (end for level in LEVELS for end in intervals[level]), strict=True))
+
+
+def _chances(made: Forecast, price: float) -> Record:
+    above = made.outlook.chance_above(price)
+    return dict(zip(_CHANCES, (price, above, 1 - above), strict=True))
 
 
 def _chance(share: float) -> str:

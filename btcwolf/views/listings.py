@@ -6,8 +6,8 @@ from datetime import datetime
 from btcwolf.errors import BtcwolfError
 from btcwolf.jobs.batch import Placing
 from btcwolf.prices.wording import counted
+from btcwolf.store.listing import RunSummary
 from btcwolf.store.run import Run
-from btcwolf.store.runs import RunSummary
 from btcwolf.views import numbers
 from btcwolf.views.records import Record, run_record
 from btcwolf.views.results import protocol_label

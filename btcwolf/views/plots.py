@@ -65,7 +65,7 @@ def ratio_grid(run: Run) -> tuple[list[str], list[str], Floats]:
     known = {system: run.ratio(system) for system in run.results}
     known |= dict.fromkeys(run.failures, math.inf)
     grid = np.array([[known.get(System(d, m), math.nan) for m in models] for d in decomps])
-    return [DECOMPOSITIONS.get(d, d) for d in decomps], [MODELS[m] for m in models], grid
+    return [DECOMPOSITIONS.get(d, d) for d in decomps], [MODELS.get(m, m) for m in models], grid
 
 
 def ratio_map(run: Run, look: Look, selected: System | None = None, title: str = "") -> Chart:
@@ -73,7 +73,7 @@ def ratio_map(run: Run, look: Look, selected: System | None = None, title: str =
     cell = None
     if selected:
         row = decomps.index(DECOMPOSITIONS.get(selected.decomp, selected.decomp))
-        cell = row, models.index(MODELS[selected.model])
+        cell = row, models.index(MODELS.get(selected.model, selected.model))
     return heat_map(decomps, models, ratios, look, title=title, selected=cell)
 
 

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import combinations
 
-from btcwolf.engine.scores import Standing
-from btcwolf.store.run import Run
+from btcwolf.engine.scores import Scores, Standing
+from btcwolf.store.run import COMBINED, Run
+from btcwolf.views.table import printable
 
 Record = dict[str, object]
 
@@ -51,6 +52,7 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
         "fee": run.fee,
         "buy_and_hold": board.buy_and_hold,
         "systems": [_system_record(standing) for standing in board.standings],
+        "combined": _scores_record(run.combined) if run.combined else None,
         "failed": _failures(run),
     }
     if pairs:
@@ -67,12 +69,15 @@ def protocol_fields(run: Run) -> Record:
 
 
 def system_rows(run: Run) -> list[Record]:
-    """One row for the naive forecast and one for each system, with SYSTEM_FIELDS."""
+    """One row for the naive forecast, each system and their combination, with SYSTEM_FIELDS."""
     board = run.board
     naive: Record = {"model": "naive", **asdict(board.naive), "rmse_ratio": 1.0}
     naive |= {"mcs_p": board.naive_mcs_p, "look_ahead": False}
     shared = {"name": run.series.name, **protocol_fields(run), "seed": run.settings.seed}
-    return [shared | row for row in (naive, *map(_system_record, board.standings), *_failures(run))]
+    rows = [naive, *map(_system_record, board.standings), *_failures(run)]
+    if run.combined:
+        rows.append({"model": COMBINED, **_scores_record(run.combined)})
+    return [shared | row for row in rows]
 
 
 def runs_csv(runs: Iterable[Run]) -> str:
@@ -92,13 +97,16 @@ def predictions_csv(run: Run) -> str:
     return to_csv(prediction_rows(run), PREDICTION_FIELDS)
 
 
+def _scores_record(scores: Scores) -> Record:
+    return asdict(scores.errors) | {name: getattr(scores, name) for name in _COMPARISONS}
+
+
 def _system_record(standing: Standing) -> Record:
     result = standing.result
     return {
         **result.system._asdict(),
         "params": result.params,
-        **asdict(standing.errors),
-        **{name: getattr(standing, name) for name in _COMPARISONS},
+        **_scores_record(standing),
         "validation_ratio": result.validation_ratio,
         "seconds": round(result.seconds, 3),
     }
@@ -122,9 +130,9 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, dict):
-        return " ".join(f"{name}={item}" for name, item in value.items())
+        value = " ".join(f"{name}={item}" for name, item in value.items() if item is not None)
     if isinstance(value, str):
-        text = value.encode(errors="replace").decode()
+        text = printable(value)
         # A spreadsheet would run such a cell as a formula.
         return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
     return value

@@ -1,7 +1,7 @@
 """A run in words and tables."""
 
 from btcwolf.engine.models.space import Params, Value
-from btcwolf.engine.scores import SIGNIFICANCE, Errors, Standing
+from btcwolf.engine.scores import SIGNIFICANCE, Errors, Scores
 from btcwolf.engine.systems import MODELS
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.wording import counted
@@ -82,13 +82,15 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
     columns += [Column("x naive"), Column("DM p"), Column("Cover", spare=1)]
     columns += [Column("Score", spare=2), Column("Hyperparameters", left=True, wraps=True)]
     rows = [Row(["Naive", *_errors(run.board.naive), numbers.ratio(1), "", "", "", ""], "naive")]
-    for s in run.ranking:
+    for label, s, params in _ranked(run, roomy):
         tests = [numbers.ratio(s.rmse_ratio), numbers.p_value(s.dm_p)]
         band = [percent(s.coverage90, 0), numbers.error(s.interval_score)]
-        cells = [*_errors(s.errors), *tests, *band, describe_params(s.result.params, named=roomy)]
-        rows.append(Row([s.result.system.label, *cells], standing_role(run, s)))
+        cells = [*_errors(s.errors), *tests, *band, params]
+        rows.append(Row([label, *cells], standing_role(run, s)))
     rows += [Row([system.label, "failed", *[""] * 7], "bad") for system in run.failures]
-    key = {MODELS[r.system.model]: ", ".join(r.params) for r in run.board.results}
+    key = {
+        MODELS.get(r.system.model, r.system.model): ", ".join(r.params) for r in run.board.results
+    }
     notes = [] if roomy else [" ".join(f"{model}: {names}." for model, names in key.items())]
     return Table(_titled("Errors", run), columns, rows, notes)
 
@@ -99,11 +101,11 @@ def comparison_table(run: Run) -> Table:
     naive = ["Naive", "", numbers.p_value(board.naive_mcs_p), "", "", "", "", ""]
     rows = [Row(naive, "naive")]
     rows.append(Row(["Buy and hold", *[""] * 4, percent(board.buy_and_hold, 1), "", ""], "naive"))
-    for s in run.ranking:
+    for label, s, _ in _ranked(run):
         cells = [numbers.p_value(s.holm_p), numbers.p_value(s.mcs_p), percent(s.direction, 1)]
         cells += [numbers.p_value(s.direction_p), percent(s.strategy_return, 1)]
         cells += [percent(s.coverage90, 1), numbers.error(s.interval_score)]
-        rows.append(Row([s.result.system.label, *cells], standing_role(run, s)))
+        rows.append(Row([label, *cells], standing_role(run, s)))
     notes = [
         "Holm p: against naive, corrected for the systems tried. "
         f"MCS p above {CONFIDENCE_SET_LEVEL}: cannot be told from the best. "
@@ -129,6 +131,15 @@ def pairs_table(run: Run) -> Table:
     return Table(_titled("Pairwise Diebold-Mariano tests", run), columns, rows, [note])
 
 
+def _ranked(run: Run, roomy: bool = True) -> list[tuple[str, Scores, str]]:
+    """The label, scores and hyperparameters of each system, and then of their combination."""
+    rows: list[tuple[str, Scores, str]] = [
+        (s.result.system.label, s, describe_params(s.result.params, named=roomy))
+        for s in run.ranking
+    ]
+    return [*rows, ("Combined", run.combined, "as issued")] if run.combined else rows
+
+
 def _titled(title: str, run: Run) -> str:
     return f"{title}, {protocol_label(run.settings.protocol)}"
 
@@ -137,5 +148,5 @@ def _errors(errors: Errors) -> list[str]:
     return [numbers.error(errors.rmse), numbers.error(errors.mae), percent(errors.mape, 3)]
 
 
-def standing_role(run: Run, standing: Standing) -> Role | None:
+def standing_role(run: Run, standing: Scores) -> Role | None:
     return "warning" if run.settings.look_ahead else "good" if standing.beats_naive else None

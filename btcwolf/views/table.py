@@ -1,5 +1,6 @@
 """A table as plain text cells, drawn here for terminals and by `report` for documents."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,11 +13,13 @@ from rich.text import Text
 from btcwolf.views.look import Look, Role
 
 GAP = 2
+# Controls but the line feed, marks that reorder a line, and the undecodable bytes of a file's name.
+_STEERING = re.compile(r"[\x00-\t\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """Users' text, without the characters that would steer a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+    return _STEERING.sub("?", text)
 
 
 def plain(text: str, look: Look, role: Role | None = None, bold: bool = False) -> Text:

@@ -1,4 +1,6 @@
 from dataclasses import fields
+from datetime import date, datetime
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -23,8 +25,8 @@ def test_run_gives_the_engines_numbers_and_saves_nothing(home):
     result = btcwolf.run(CLOSE, "vmd", "rgp,knn", **SMALL)
     assert not home.exists()
     expected = completed(BARS, "vmd", "rgp,knn").board
-    assert result.scores.model.tolist() == ["naive", "rgp", "knn"]
-    assert result.scores.rmse[1:].tolist() == [s.errors.rmse for s in expected.standings]
+    assert result.scores.model.tolist() == ["naive", "rgp", "knn", "combined"]
+    assert result.scores.rmse[1:3].tolist() == [s.errors.rmse for s in expected.standings]
     rgp = result.predictions.query("model == 'rgp'").set_index("date")
     assert rgp.actual.to_dict() == CLOSE.tail(80).to_dict()
     assert result.to_dict()["test"]["rows"] == 80
@@ -69,3 +71,53 @@ def test_the_transformer_works_in_a_pipeline():
     assert scores.min() > 0.7
     frame = btcwolf.CausalModes(window=64).set_output(transform="pandas").fit_transform(CLOSE)
     np.testing.assert_allclose(frame["price_step0"][1:], target, atol=1e-12)
+
+
+@pytest.mark.parametrize("dated", [CLOSE, CLOSE.to_period(), CLOSE.set_axis(CLOSE.index.date)])
+def test_after_a_gap_the_transformer_reads_real_prices(dated):
+    found = btcwolf.CausalModes(window=64).fit(dated[:300]).transform(dated[305:])
+    joined = np.delete(CLOSE.to_numpy(), range(300, 305))
+    np.testing.assert_allclose(found, btcwolf.CausalModes(window=64).fit_transform(joined)[300:])
+
+
+def test_the_transformer_knows_its_inputs_name():
+    modes = btcwolf.CausalModes(window=64)
+    assert modes.fit(CLOSE.to_frame("Last")).feature_names_in_.tolist() == ["Last"]
+    assert not hasattr(modes.fit(CLOSE.to_numpy()), "feature_names_in_")
+
+
+@pytest.mark.parametrize(
+    "kind", [date.fromisoformat, datetime.fromisoformat, pd.Timestamp, np.datetime64]
+)
+def test_dates_lists_and_numpy_numbers_are_arguments_too(kind):
+    assert len(btcwolf.load_prices(start=kind("2020-01-01"), end=kind("2020-01-31"))) == 31
+    numbers = {name: np.int64(value) for name, value in SMALL.items()} | {"jobs": np.int32(1)}
+    systems = ["none"], ("rgp", "knn")
+    run = btcwolf.run(CLOSE, *systems, test_start=kind("2020-01-01"), fee=np.int64(1), **numbers)
+    assert (run.to_dict()["test"]["first"], len(run.to_dict()["systems"])) == ("2020-01-01", 2)
+    made = btcwolf.forecast(CLOSE, price=np.int64(90), test_size=np.int64(50), **numbers)
+    assert (made["price"], made["backtest"]["rows"]) == (90, 50)
+
+
+ODD = [[1, 2], [], date(2020, 1, 1), pd.Timestamp("2020-01-01"), pd.NaT, np.int64(3), "x", {}, None]
+CALLS = {
+    btcwolf.run: {"prices": CLOSE, "decomp": "none", "model": "knn", "fee": 0, "jobs": 1, "typo": 0}
+    | dict.fromkeys(StudyOptions.__annotations__)
+    | SMALL,
+    btcwolf.forecast: {"prices": CLOSE, "decomp": "none", "model": "knn", "price": 1, **SMALL},
+    btcwolf.load_prices: dict.fromkeys(["data", "column", "symbol", "start", "end", "sheet"]),
+    btcwolf.decompose: {"values": CLOSE, "decomp": "ewt", "modes": 3, "backend": "fast"},
+    btcwolf.audit: {"build": pd.Series.diff, "prices": CLOSE, "seed": 0},
+}
+
+
+@pytest.mark.parametrize("function", CALLS)
+def test_any_argument_works_or_is_refused(function):
+    sound, refused = {name: v for name, v in CALLS[function].items() if name != "typo"}, set()
+    function(**sound)
+    for name, odd in product(CALLS[function], ODD):
+        try:
+            function(**sound | {name: odd})
+        except btcwolf.InputError:
+            refused.add(name)
+    assert refused == set(CALLS[function])

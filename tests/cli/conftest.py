@@ -1,10 +1,12 @@
 import json
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from btcwolf.cli.app import app
-from tests.support import SMALL_FLAGS, cycles, write_csv
+from btcwolf.prices import clock
+from tests.support import SMALL_FLAGS, cycles, random_walk, write_csv
 
 
 @pytest.fixture
@@ -30,3 +32,16 @@ def prices(tmp_path):
 @pytest.fixture
 def study(prices):
     return "--data", prices, *SMALL_FLAGS
+
+
+@pytest.fixture
+def morning_after(monkeypatch, tmp_path):
+    """Writes the first rows to one file, and sets the clock to just after the last has closed."""
+
+    def advance(rows, bars=None, name="live.csv"):
+        bars = bars or random_walk(rows)
+        now = bars.times[rows - 1] + np.timedelta64(25, "h")
+        monkeypatch.setattr(clock, "now", lambda: now)
+        return "--data", write_csv(tmp_path / name, bars[:rows])
+
+    return advance

@@ -5,22 +5,10 @@ import pytest
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import clock
 from btcwolf.store import forecasts
-from tests.support import SMALL_FLAGS, cycles, daily, random_walk, write_csv
+from tests.support import SMALL_FLAGS, cycles, random_walk, write_csv
 from tests.yahoo_replay import NEW_YORK, OFFLINE, chart, ending_yesterday, replay
 
 BARS = random_walk(260)
-
-
-@pytest.fixture
-def morning_after(monkeypatch, tmp_path):
-    """Writes the first rows to one file, and sets the clock to just after the last has closed."""
-
-    def advance(rows, bars=BARS, name="live.csv"):
-        now = bars.times[rows - 1] + np.timedelta64(25, "h")
-        monkeypatch.setattr(clock, "now", lambda: now)
-        return "--data", write_csv(tmp_path / name, bars[:rows])
-
-    return advance
 
 
 def test_a_bare_forecast_is_for_bitcoin_today(cli, monkeypatch):
@@ -65,19 +53,40 @@ def test_chances_agree_with_the_intervals(cli, study):
     high = cli.json("forecast", *study)["intervals"]["90"][1]
     made = cli.json("forecast", *study, "--price", high)
     assert (made["chance_above"], made["chance_below"]) == pytest.approx((0.05, 0.95))
-    assert "over 99.9%" in cli("forecast", *study, "--above", -1).stdout
+    assert "over 99.9%" in cli("forecast", *study, "--above", 1).stdout
 
 
-def test_systems_are_weighted_without_looking_at_the_test(cli, tmp_path):
-    def weights(close):
-        file = write_csv(tmp_path / "w.csv", daily(close))
-        made = cli.json("forecast", "--data", file, *SMALL_FLAGS, "--model", "rgp,knn")
-        return [system["weight"] for system in made["systems"]]
+def test_every_price_is_answered(cli, study):
+    low, high = cli.json("forecast", *study)["intervals"]["80"]
+    args = "forecast", *study, "--below", low, "--above", high
+    assert [p["chance_above"] for p in cli.json(*args)["prices"]] == pytest.approx([0.9, 0.1])
+    assert cli(*args).stdout.count("Chance of closing") == 2
+    assert len(cli(*args, "--format", "csv").stdout.splitlines()) == 3
 
-    close = cycles(300).close
-    assert weights(close) == weights(np.r_[close[:240], random_walk(60).close])
-    assert sum(weights(close)) == pytest.approx(1)
-    assert weights(close)[0] > 0.5
+
+@pytest.mark.parametrize("price", ["-5", "0", "nan"])
+def test_a_price_that_the_series_cannot_have_is_refused(cli, study, price):
+    assert "--price" in cli("forecast", *study, "--price", price, code=2).stderr
+    assert not forecasts.everything()
+
+
+def test_a_system_without_a_record_does_not_move_the_forecast(cli, morning_after):
+    args = *morning_after(260), *SMALL_FLAGS, "--model", "knn"
+    assert cli.json("run", *args)["systems"][0]["direction"] is not None
+    made = cli.json("forecast", *args)
+    assert (made["forecast"], made["systems"][0]["weight"]) == (made["last_close"], 0)
+    assert np.prod(made["intervals"]["90"]) == pytest.approx(made["last_close"] ** 2)
+
+
+def test_run_shows_the_combination_that_forecast_issues(cli, study):
+    args = *study, "--model", "rgp,knn"
+    made, combined = cli.json("forecast", *args), cli.json("run", *args)["combined"]
+    assert combined["rmse_ratio"] == made["backtest"]["rmse_ratio"] < 0.6
+    assert combined["coverage90"] == made["backtest"]["coverage"]["90"]
+    rgp, knn = (system["weight"] for system in made["systems"])
+    assert 0 < knn < rgp < 1 - knn
+    assert "Combined" in cli("run", *args).stdout
+    assert cli.json("run", *study)["combined"] is None
 
 
 def test_the_record_scores_each_day_once_as_prices_arrive(cli, morning_after):
@@ -114,13 +123,6 @@ def test_hiding_a_session_that_has_closed_is_late_too(cli, monkeypatch):
     assert (made["date"], made["late"]) == ("2024-03-06", True)
 
 
-def test_a_split_is_not_scored_as_a_crash(cli, morning_after):
-    cli("forecast", *morning_after(250), *SMALL_FLAGS)
-    morning_after(251, daily(BARS.close / 4))
-    (record,) = cli.json("track")["records"]
-    assert record["forecasts"][0]["actual"] == pytest.approx(BARS.close[250])
-
-
 def test_piped_prices_are_scored_only_by_the_same_asset(cli, morning_after):
     _, file = morning_after(250)
     cli("forecast", "--data", "-", *SMALL_FLAGS, input=file.read_text())
@@ -144,9 +146,9 @@ def test_a_moved_file_or_an_unreachable_ticker_still_shows_the_record(
     assert "BTC-USD" in cli("track", code=3).stdout
 
 
-def test_a_damaged_store_still_gives_the_forecast(cli, study, home):
+def test_a_forecast_that_cannot_be_saved_is_shown_and_is_a_failure(cli, study, home):
     home.mkdir()
     (home / "store.sqlite").write_text("nonsense" * 99)
-    result = cli("forecast", *study)
+    result = cli("forecast", *study, code=2)
     assert "Next day" in result.stdout
     assert result.stderr.count("is damaged") == 1

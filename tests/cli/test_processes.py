@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
-from btcwolf.store import runs
+from btcwolf.store import listing
 from btcwolf.store.database import transaction
 
 BTCWOLF = [sys.executable, "-m", "btcwolf"]
@@ -37,7 +37,7 @@ def wait_for(condition):
 
 
 def finished():
-    return sum(summary.finished for summary in runs.summaries())
+    return sum(summary.finished for summary in listing.summaries())
 
 
 def numbers(run):
@@ -59,7 +59,7 @@ def test_a_stopped_run_resumes_to_the_same_numbers(cli, study, sent, code):
         process.send_signal(sent)
         assert "Traceback" not in process.communicate()[1]
     assert process.returncode == code
-    (summary,) = runs.summaries()
+    (summary,) = listing.summaries()
     assert summary.status == "unfinished"
     resumed = cli(*args, "--format", "json")
     assert f"Reused {summary.finished} saved" in resumed.stderr
@@ -71,7 +71,7 @@ def test_eight_writers_at_once_lose_nothing(study):
     with ExitStack() as stack:
         writers = [stack.enter_context(started(*command, "--seed", seed)) for seed in range(8)]
         assert ["Not saved" in writer.communicate()[1] for writer in writers] == [False] * 8
-    assert [(s.status, s.finished) for s in runs.summaries()] == [("done", 3)] * 8
+    assert [(s.status, s.finished) for s in listing.summaries()] == [("done", 3)] * 8
     with transaction() as db:
         assert db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
 
@@ -115,11 +115,19 @@ def test_help_loads_no_numerical_library():
     assert not {"numpy", "textual"} & {line.split()[-1] for line in result.stderr.splitlines()}
 
 
-def test_the_first_run_says_that_it_is_compiling_and_the_second_does_not(prices, tmp_path):
+def test_kernels_are_compiled_once_and_again_if_their_cache_is_damaged(prices, tmp_path):
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
     command = [*BTCWOLF, "decompose", "--data", prices]
-    errors = [subprocess.run(command, env=env, capture_output=True).stderr for _ in range(2)]
-    assert [b"Compiling" in text for text in errors] == [True, False]
+
+    def compiles():
+        return (
+            b"Compiling" in subprocess.run(command, env=env, capture_output=True, check=True).stderr
+        )
+
+    assert compiles()
+    for index in (tmp_path / "kernels").rglob("*.nbi"):
+        index.write_bytes(b"")
+    assert [compiles(), compiles()] == [True, False]
 
 
 def test_shell_completion():

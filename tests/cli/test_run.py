@@ -92,6 +92,21 @@ def test_bad_input_gets_one_message_and_exit_code_2(cli, study, args, words):
     assert not result.stdout
 
 
+def test_a_short_series_is_told_a_window_that_works(cli, prices):
+    words = cli("run", "--data", prices, code=2).stderr.split()
+    assert cli.json("run", "--data", prices, *SMALL_FLAGS, *words[-4:-2])["systems"]
+
+
+@pytest.mark.parametrize(
+    "start", ["2024-03-08T15:00Z", "2024-03-09T00:00+09:00", "2024-03-08T10:00"]
+)
+def test_the_test_starts_at_the_moment_given(cli, tmp_path, start):
+    hours = pd.date_range(end="2024-03-12", periods=400, freq="h", tz="America/New_York")
+    pd.Series(cycles(400).close, hours.rename("Date"), name="Close").to_csv(tmp_path / "h.csv")
+    run = cli.json("run", "--data", tmp_path / "h.csv", *SMALL_FLAGS, "--test-start", start)
+    assert run["test"]["first"] == "2024-03-08T10:00:00"
+
+
 def test_constant_prices_are_refused(cli, tmp_path):
     flat = write_csv(tmp_path / "flat.csv", daily([7.0] * 500))
     for command in ("run", "decompose", "forecast"):
@@ -115,7 +130,7 @@ def test_a_file_name_stays_text(cli, tmp_path):
     odd = write_csv(tmp_path / "=[bold]\x1b[2J.csv", random_walk(200))
     assert "=[bold]?[2J.csv" in cli("run", "--data", odd, *SMALL_FLAGS).stdout
     rows = table(cli("run", "--data", odd, *SMALL_FLAGS, "--format", "csv").stdout)
-    assert rows["name"][0].startswith("'=")
+    assert rows["name"][0] == "'=[bold]?[2J.csv"
 
 
 def test_a_flag_outranks_the_environment_which_outranks_the_file(cli, study, home, monkeypatch):

@@ -9,8 +9,9 @@ from btcwolf.engine.events import Finished
 from btcwolf.engine.models import knn
 from btcwolf.errors import InputError, StoreError
 from btcwolf.jobs.backtest import Work, backtest
-from btcwolf.store import database, identity, runs
+from btcwolf.store import database, identity, listing, runs
 from btcwolf.store.database import store_path
+from btcwolf.views.export import EXPORTS
 from btcwolf.views.records import predictions_csv, run_record, to_json
 from tests.support import completed, daily, random_walk, small
 
@@ -45,7 +46,7 @@ def test_only_what_is_missing_is_computed_and_a_repeat_is_the_same_run():
     assert reused(model="rgp,knn") == {"rgp"}
     assert reused(model="rgp,knn", fresh=True) == set()
     assert completed(BARS, model="rgp").id == first.id
-    assert len(runs.summaries()) == 2
+    assert len(listing.summaries()) == 2
 
 
 @pytest.mark.parametrize(
@@ -70,11 +71,11 @@ def test_status_follows_the_work(monkeypatch):
     seen = []
     with monkeypatch.context() as broken:
         broken.setattr(knn, "prepare", lambda *_: 1 / 0)
-        run = completed(BARS, model="rt,knn", listen=lambda *_: seen.extend(runs.summaries()))
+        run = completed(BARS, model="rt,knn", listen=lambda *_: seen.extend(listing.summaries()))
     assert {summary.status for summary in seen} == {"running"}
-    assert (runs.summaries()[0].status, runs.load(run.id).failures) == ("failed", run.failures)
+    assert (listing.summaries()[0].status, runs.load(run.id).failures) == ("failed", run.failures)
     done = backtest(runs.load(run.id), Work())
-    (summary,) = runs.summaries()
+    (summary,) = listing.summaries()
     assert (summary.status, summary.finished) == ("done", 2)
     assert summary.best_ratio == done.ranking[0].rmse_ratio
 
@@ -83,7 +84,7 @@ def test_deleting_keeps_what_other_runs_share_and_never_reuses_a_number():
     both, one = completed(BARS, model="rgp,knn"), completed(BARS, model="rgp")
     with pytest.raises(InputError, match="no saved run 99"):
         runs.delete([both.id, 99])
-    assert len(runs.summaries()) == 2
+    assert len(listing.summaries()) == 2
     runs.delete([both.id])
     assert execute("SELECT model FROM results") == [("rgp",)]
     assert not runs.load(one.id).missing
@@ -93,7 +94,7 @@ def test_deleting_keeps_what_other_runs_share_and_never_reuses_a_number():
 
 
 def test_reading_creates_nothing(home):
-    assert runs.summaries() == []
+    assert listing.summaries() == []
     with pytest.raises(InputError):
         runs.load(10**30)
     assert not home.exists()
@@ -102,7 +103,7 @@ def test_reading_creates_nothing(home):
 @pytest.mark.parametrize(
     ("harm", "words"),
     [
-        (lambda: execute("PRAGMA user_version = 2"), "newer btcwolf"),
+        (lambda: execute("PRAGMA user_version = 99"), "newer btcwolf"),
         (lambda: store_path().write_bytes(b"not a database" * 99), "damaged"),
         (lambda: store_path().write_bytes(store_path().read_bytes()[:5000]), "damaged"),
     ],
@@ -116,7 +117,7 @@ def test_a_store_that_cannot_be_used_is_left_alone_and_the_result_still_comes(ha
     assert words in run.unsaved
     assert store_path().read_bytes() == before
     with pytest.raises(StoreError, match=words):
-        runs.summaries()
+        listing.summaries()
 
 
 def test_a_flipped_bit_is_noticed_and_the_result_computed_again():
@@ -124,9 +125,10 @@ def test_a_flipped_bit_is_noticed_and_the_result_computed_again():
     data, (result,) = bytearray(store_path().read_bytes()), run.results.values()
     data[data.index(result.forecast[:2].tobytes())] ^= 1
     store_path().write_bytes(data)
-    with pytest.raises(StoreError, match="damaged"):
+    with pytest.raises(StoreError, match=r"Run 1 is damaged .* the rest is unharmed"):
         runs.load(run.id)
     assert predictions_csv(completed(BARS)) == predictions_csv(run)
+    assert predictions_csv(runs.load(run.id)) == predictions_csv(run)
 
 
 @pytest.mark.parametrize(
@@ -152,3 +154,49 @@ def test_a_home_that_cannot_be_made_still_gives_the_result(home):
     run = completed(BARS)
     assert run.results
     assert "cannot be used" in run.unsaved
+
+
+def test_later_work_never_changes_a_saved_run(monkeypatch):
+    first = completed(BARS, model="rgp,knn")
+    execute("UPDATE runs SET started = '2020-01-01T00:00:00+00:00'")
+    before, planned = listing.summaries(), replace(first, id=None)
+    others = [replace(planned, fee=2.0), replace(planned, tried=40)]
+    assert [backtest(run, Work()).id for run in (*others, planned)] == [2, 3, 1]
+    assert backtest(planned, Work(fresh=True)).id == 1
+    monkeypatch.setattr(identity, "engine_versions", lambda backend: {"engine": "upgraded"})
+    assert backtest(planned, Work()).id == 4
+    assert to_json(run_record(runs.load(1))) == to_json(run_record(first))
+    assert listing.summaries()[-1:] == before
+
+
+@pytest.mark.parametrize("from_history", [False, True])
+def test_resuming_after_an_upgrade_finishes_the_same_run(monkeypatch, from_history):
+    with monkeypatch.context() as old:
+        old.setattr(knn, "prepare", lambda *_: 1 / 0)
+        old.setattr(identity, "engine_versions", lambda backend: {"engine": "old"})
+        first = completed(BARS, model="rt,knn")
+    done = backtest(runs.load(1), Work()) if from_history else completed(BARS, model="rt,knn")
+    assert [(s.id, s.status) for s in listing.summaries()] == [(1, "done")]
+    assert done.board.results[0].seconds == first.board.results[0].seconds
+    assert runs.load(1).versions["engine"].startswith("old and ")
+    assert completed(BARS, model="rt,knn", fresh=True).id == 2
+
+
+@pytest.mark.parametrize("fault", [ValueError, KeyError, TypeError, sqlite3.ProgrammingError])
+def test_a_fault_of_ours_is_not_blamed_on_the_store(fault):
+    completed(BARS)
+    with pytest.raises(fault), database.transaction(write=True) as db:
+        db.execute("DELETE FROM runs")
+        raise fault
+    assert len(listing.summaries()) == 1
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_a_run_with_methods_that_this_version_lacks_is_shown(kind):
+    completed(BARS, "vmd,none", "rgp,knn")
+    for table in ("members", "results"):
+        execute(f"UPDATE {table} SET decomp = 'lmd' WHERE decomp = 'vmd'")
+        execute(f"UPDATE {table} SET model = 'lstm' WHERE model = 'rgp'")
+    execute("UPDATE runs SET systems = replace(replace(systems, 'vmd', 'lmd'), 'rgp', 'lstm')")
+    execute("UPDATE runs SET details = replace(replace(details, 'gwo', 'pso'), 'fast', 'gpu')")
+    assert "lstm" in EXPORTS[kind].render(runs.load(1))

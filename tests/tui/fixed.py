@@ -17,8 +17,8 @@ from btcwolf.engine.systems import choose_systems
 from btcwolf.jobs.audit import Audit
 from btcwolf.jobs.forecast import Forecast
 from btcwolf.prices.series import PriceSeries
+from btcwolf.store.listing import RunSummary
 from btcwolf.store.run import Run
-from btcwolf.store.runs import RunSummary
 from tests.support import daily
 
 ROWS, TEST, MOVES = 400, 320, 8
@@ -50,7 +50,7 @@ def result(system, seed, foresight):
     forecast += foresight * (close[TEST:] - forecast)
     params = params_at(SPACE, snapshots[-1].leaders[0])
     bounds = forecast - 18, forecast + 18
-    return SystemResult(system, params, close[:0], forecast, *bounds, 0, SPACE, snapshots, 0.25)
+    return SystemResult(close[:0], forecast, *bounds, 0, system, params, SPACE, snapshots, 0.25)
 
 
 def run(protocol="causal"):
@@ -70,7 +70,7 @@ def forecast():
     made, last = run(), float(SERIES.bars.close[-1])
     intervals = {level: (last - level / 3, last + level / 3) for level in (50, 80, 90, 95)}
     covered = {level: level - 1.5 for level in intervals}
-    weights = {made.systems[0]: 1.0}
+    weights = {made.systems[0]: 0.4}
     outlook = Outlook(weights, last + 1, intervals, 1.002, 0.4, covered, None, Scale.LOG)
     return Forecast(made, SERIES.next_time(), outlook, late=False, unsaved=None)
 

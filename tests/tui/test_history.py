@@ -3,7 +3,7 @@
 from btcwolf.engine.events import Finished
 from btcwolf.jobs.backtest import Ledger, Work, backtest
 from btcwolf.prices.load import load
-from btcwolf.store import runs
+from btcwolf.store import listing
 from btcwolf.store.database import store_path
 from btcwolf.store.run import Run
 from btcwolf.tui.choices import plan_of, source_of
@@ -35,10 +35,10 @@ async def test_reopen_resume_and_delete(small):
 
         await user.do("7")
         await user.do("d", "n")
-        assert len(runs.summaries()) == 1
+        assert len(listing.summaries()) == 1
         await user.do("d", "y")
         await user.sees("No saved runs")
-    assert runs.summaries() == []
+    assert listing.summaries() == []
 
 
 async def test_a_run_that_is_saved_from_outside_is_followed(small):

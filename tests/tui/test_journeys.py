@@ -8,11 +8,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from btcwolf.cli.app import app
 from btcwolf.engine.systems import System
-from btcwolf.store import runs
+from btcwolf.store import listing
 from btcwolf.tui.panes.results.ranking import HEADERS
-from tests.support import cycles, write_csv
+from tests.support import cycles, random_walk, write_csv
 from tests.tui.driving import opened
 from tests.yahoo_replay import OFFLINE, chart, ending_yesterday, replay
 
@@ -21,7 +23,7 @@ ENDLESS = {"wolves": "200", "iterations": "500"}
 
 def column(user, header):
     rows = user.app.pane.sheet.table.rows
-    return [row.cells[HEADERS.index(header)] for row in rows[1:]]
+    return [row.cells[HEADERS.index(header)] for row in rows[1:] if row.cells[0] != "Combined"]
 
 
 async def test_a_run_gives_the_numbers_of_the_command_that_it_shows(small, tmp_path, monkeypatch):
@@ -53,7 +55,7 @@ async def test_cancel_restart_reuse_and_fresh(small):
         await user.sees("4 reused")
         await user.do("R")
         await user.sees("Done: 4 systems in")
-    assert [summary.status for summary in runs.summaries()] == ["done", "unfinished"]
+    assert [summary.status for summary in listing.summaries()] == ["done", "unfinished"]
 
 
 async def test_replay_pause_step_and_axes(small):
@@ -103,7 +105,7 @@ async def test_sort_filter_open_and_copy(small):
 
         await user.press("4", "escape", "c")
         assert len(column(user, "System")) == 4
-        assert len(list(csv.DictReader(user.app.clipboard.splitlines()))) == 5
+        assert len(list(csv.DictReader(user.app.clipboard.splitlines()))) == 6
 
 
 async def test_exports_never_replace_a_file(small):
@@ -119,7 +121,41 @@ async def test_exports_never_replace_a_file(small):
     assert Path("btcwolf-run-1.csv").read_text() == Path("btcwolf-run-1-2.csv").read_text()
     rows = list(csv.DictReader(Path("btcwolf-run-1.csv").read_text().splitlines()))
     systems = json.loads(Path("btcwolf-run-1.json").read_text())["systems"]
-    assert [float(row["rmse"]) for row in rows[1:]] == [system["rmse"] for system in systems]
+    assert [float(row["rmse"]) for row in rows[1:-1]] == [system["rmse"] for system in systems]
+
+
+@pytest.mark.parametrize("name", ["report.html", "a.md", "a.TEX", "a.json", "a.csv"])
+async def test_the_app_exports_what_the_command_does(small, name):
+    async with opened(small) as user:
+        await user.do("r", "4")
+        await user.press("e", *"a.docx", "enter")
+        await user.sees("Cannot export as '.docx'")
+        await user.press("ctrl+u", *name, "enter")
+        await user.sees(f"Saved {name}")
+    CliRunner().invoke(app, ["runs", "export", "1", "-o", f"command-{name}"])
+    assert Path(name).read_text() == Path(f"command-{name}").read_text()
+
+
+async def test_every_pane_names_the_asset_that_it_shows(small):
+    write_csv(Path("other.csv"), random_walk(260))
+    async with opened(small | {"decomp": "modwt", "model": "knn"}) as user:
+        await user.do("r")
+        await user.do("6", "a")
+        await user.do("5", "f")
+        await user.sees("Next day")
+        await user.press("1")
+        await user.enter("data", "other.csv")
+        await user.do("5")
+        assert "Next day" not in user.screen
+        await user.do("f")
+        await user.sees("Next day")
+        for digit, name in zip("1234567", "ocococo", strict=True):
+            await user.do(digit)
+            shown, hidden = ("other.csv", "cycles.csv")[:: 1 if name == "o" else -1]
+            assert shown in user.lines[1], user.screen
+            assert digit == "7" or hidden not in user.screen, user.screen
+        await user.do("end")
+        assert "Run 1 · causal · cycles.csv" in user.lines[1]
 
 
 async def test_a_bad_file_is_explained_and_the_picker_mends_it(small):
@@ -269,5 +305,5 @@ async def test_a_failing_system_is_shown_and_the_rest_finish(small, monkeypatch)
         await user.do("r", "4")
         await user.sees("2 failed")
         assert column(user, "RMSE")[2:] == ["failed", "failed"]
-        await user.do("end", "h")
+        await user.do("end", "up", "h")
         await user.sees("ArithmeticError: [/overflow]")

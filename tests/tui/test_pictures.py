@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from btcwolf.engine.systems import System
-from btcwolf.store import runs
+from btcwolf.store import listing, runs
 from btcwolf.tui import session
 from btcwolf.tui.app import LABELS, WolfApp
 from btcwolf.tui.panes import modes
@@ -20,7 +20,7 @@ SMALL, LARGE = (80, 24), (200, 60)
 def picture(snap_compare, monkeypatch):
     monkeypatch.setattr(session, "load", lambda source: fixed.SERIES)
     monkeypatch.setattr(modes, "decompose_series", lambda *_, **__: fixed.modes())
-    monkeypatch.setattr(runs, "summaries", fixed.summaries)
+    monkeypatch.setattr(listing, "summaries", fixed.summaries)
     monkeypatch.setattr(runs, "load", lambda run_id: fixed.run())
 
     def compare(pane, size, *keys, protocol="causal", theme="dark", ascii=False):

@@ -5,6 +5,7 @@ from functools import cached_property
 from rich.console import RenderableType
 from textual.containers import Vertical
 
+from btcwolf.store.run import Run
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import button, notice
@@ -22,6 +23,12 @@ class Pane(Vertical, can_focus=True):
     def moving(self) -> bool:
         """Whether it wants `advance` to be called, frame after frame."""
         return False
+
+    @property
+    def subject(self) -> Run | str:
+        """The run on show, or the name of the prices, for the line above the pane."""
+        run, prices = self.session.run, self.session.prices
+        return run if run and prices.are(run.series) else prices.name
 
     def enter(self) -> None:
         """The pane has come into sight."""

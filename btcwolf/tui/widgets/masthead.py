@@ -5,6 +5,7 @@ import math
 from rich.text import Text
 
 from btcwolf.prices.wording import counted
+from btcwolf.store.run import Run
 from btcwolf.tui.job import Job
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.text import clickable, meter, solid
@@ -33,20 +34,21 @@ def tabs(labels: dict[str, str], current: str, width: int, look: Look) -> Text:
     return _ends(line, plain(tagline, look, "muted"), width)
 
 
-def status(session: Session, width: int, look: Look) -> Text:
-    run, left = session.run, Text(" ")
-    if run is None:
-        series = session.prices.series
-        left += plain("No run yet" + (f" · {series.name}" if series else ""), look, "muted")
+def status(session: Session, subject: Run | str, width: int, look: Look) -> Text:
+    """`subject` is what the pane below shows."""
+    left, right, shown = Text(" "), Text(), session.run
+    if isinstance(subject, str):
+        left += plain(subject if shown else f"No run yet · {subject}", look, "muted")
     else:
-        if run.settings.look_ahead:
+        if subject.settings.look_ahead:
             left.append(" LOOK-AHEAD ", solid(look, "warning")).append(" ")
-        name = f"Run {run.id}" if run.id else "Run"
-        left += plain(f"{name} · {run.settings.protocol} · {run.series.name}", look, "muted")
+        name = f"Run {subject.id}" if subject.id else "Run"
+        words = f"{name} · {subject.settings.protocol} · {subject.series.name}"
+        left += plain(words, look, "muted")
+        if session.shown and shown and shown.id == subject.id:
+            right = _outcome(session.shown, look)
     if session.active:
         right = _progress(session.active, 24 if width >= 110 else 10, look)
-    else:
-        right = _outcome(session.shown, look) if session.shown else Text()
     return _ends(left, right + " ", width)
 
 

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from btcwolf.engine.results import SystemResult
-from btcwolf.engine.systems import CONTROL
+from btcwolf.engine.settings import Settings
+from btcwolf.engine.systems import DECOMPOSITIONS
 from btcwolf.jobs.decompose import decompose_series
 from btcwolf.store.run import Run
 from btcwolf.views import numbers, plots
@@ -58,7 +59,7 @@ def _figures(run: Run) -> Iterator[tuple[str, Figure]]:
     yield f"Forecast against actual for {name}{chosen}.", _forecasts(run, result)
     yield f"Convergence of the search for {name}.", _convergence(result)
     decomps = (system.decomp for system in (result.system, *run.systems))
-    decomp = next((name for name in decomps if name != CONTROL), "vmd")
+    decomp = next((name for name in decomps if name in DECOMPOSITIONS), "vmd")
     yield describe_modes(decomp, causal=False), _modes(run, decomp)
 
 
@@ -112,7 +113,7 @@ def _convergence(result: SystemResult) -> Figure:
 
 def _modes(run: Run, decomp: str) -> Figure:
     series = run.series
-    modes = decompose_series(series, decomp, run.settings, causal=False)
+    modes = decompose_series(series, decomp, Settings(modes=run.settings.modes), causal=False)
     rows, labels = [series.bars.close, *modes.rows], ["price", *modes.names]
     figure = Figure(figsize=(WIDTH, 0.95 * len(rows)))
     stack = figure.subplots(len(rows), sharex=True)

@@ -78,6 +78,14 @@ class AuditPane(Pane):
     def on_mount(self) -> None:
         self._part.select("real")
 
+    @property
+    def subject(self) -> Run | str:
+        """An audit is slow to make, so it stays on show when other prices are opened."""
+        runs = self._runs
+        if runs and not self.session.prices.are(runs[0].series):
+            return runs[0].series.name
+        return super().subject
+
     def enter(self) -> None:
         self.update()
         part = self._sheets[self._part.values[0]]

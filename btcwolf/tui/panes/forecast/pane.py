@@ -1,6 +1,5 @@
 """The next bar's fan chart and figures, and how earlier forecasts have fared."""
 
-import math
 import re
 from dataclasses import replace
 from functools import partial
@@ -14,7 +13,8 @@ from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import Input
 
 from btcwolf.errors import InputError
-from btcwolf.jobs.forecast import Forecast, forecast
+from btcwolf.jobs.forecast import Forecast, check_price, forecast
+from btcwolf.prices.source import Source
 from btcwolf.tui.choices import plan_of, source_of
 from btcwolf.tui.job import Job
 from btcwolf.tui.panes.base import Pane, no_prices
@@ -48,6 +48,7 @@ class ForecastPane(Pane):
         self.made: Forecast | None = None
         self._job: Job | None = None
         self._refusal = ""
+        self._source = session.prices.source  # which the job, the refusal and the price are about
         self.record = TrackRecord(session)
         self._fan = Canvas(self._draw_fan, self._state, id="fan", classes="panel")
         self._intervals = Sheet(cursor=False, id="intervals", classes="panel")
@@ -69,7 +70,13 @@ class ForecastPane(Pane):
         self.record.read()
 
     def update(self) -> None:
-        made, series = self.made, self.session.prices.series
+        prices = self.session.prices
+        if self.made and not prices.are(self.made.run.series):
+            self.made = None
+        if prices.source != self._source:
+            self._source, self._job, self._refusal = prices.source, None, ""
+            self._price.value = ""
+        made, series = self.made, prices.series
         self.set_class(made is not None, "-made")
         if made:
             title, below = views.headline(made), made.run.series.name
@@ -92,6 +99,8 @@ class ForecastPane(Pane):
         if not self.engine_is_free():
             return
         self.remove_class("-record")
+        self.session.read(asked=False)
+        self.update()
         self.made, self._job, self._refusal = None, None, ""
         choices = self.session.choices
         try:
@@ -102,7 +111,8 @@ class ForecastPane(Pane):
             return
         self._job = Job("forecast")
         task = partial(forecast, source, plan.systems, plan.settings)
-        self.session.launch(self._job, task, self._keep, fresh=choices["saved"] == "fresh")
+        keep = partial(self._keep, source)
+        self.session.launch(self._job, task, keep, fresh=choices["saved"] == "fresh")
 
     def action_price(self) -> None:
         self.screen.set_focus(self._price)
@@ -129,11 +139,14 @@ class ForecastPane(Pane):
         text = self._price.value.strip()
         try:
             price = float(text.replace(",", "") if GROUPED.fullmatch(text) else text)
+            if self.made:
+                check_price(price, self.made.run.series)
         except ValueError:
             return None
-        return price if math.isfinite(price) else None
+        return price
 
-    def _keep(self, made: Forecast) -> None:
+    def _keep(self, source: Source, made: Forecast) -> None:
+        self.session.adopt(source, made.run.series)
         self.made = made
         self.record.read()
 

@@ -12,7 +12,7 @@ from textual.timer import Timer
 
 from btcwolf.errors import BtcwolfError
 from btcwolf.prices.wording import counted
-from btcwolf.store import runs
+from btcwolf.store import listing, runs
 from btcwolf.store.run import Run
 from btcwolf.tui.dialogs.base import Confirm
 from btcwolf.tui.panes.base import Pane
@@ -45,7 +45,7 @@ class HistoryPane(Pane, can_focus=False):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.summaries: list[runs.RunSummary] = []
+        self.summaries: list[listing.RunSummary] = []
         self._problem = ""
         self._preview = Preview(session)
         self._listed_during: object = None
@@ -57,8 +57,12 @@ class HistoryPane(Pane, can_focus=False):
         yield from (self._empty, self._sheet, self._preview)
 
     @property
-    def summary(self) -> runs.RunSummary | None:
+    def summary(self) -> listing.RunSummary | None:
         return self.summaries[self._sheet.row] if self.summaries else None
+
+    @property
+    def subject(self) -> Run | str:
+        return self._preview.run or "Saved runs"
 
     def enter(self) -> None:
         self.screen.set_focus(self._sheet)
@@ -133,7 +137,7 @@ class HistoryPane(Pane, can_focus=False):
 
     async def _list(self) -> None:
         try:
-            found, self._problem = await in_thread(runs.summaries), ""
+            found, self._problem = await in_thread(listing.summaries), ""
         except BtcwolfError as error:
             found, self._problem = [], str(error)
         before, ids = self.summary, [summary.id for summary in found]

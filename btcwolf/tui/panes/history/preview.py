@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 
 from btcwolf.errors import BtcwolfError
 from btcwolf.prices.wording import counted
-from btcwolf.store import runs
+from btcwolf.store import listing, runs
 from btcwolf.store.run import Run
 from btcwolf.tui.session import Session
 from btcwolf.tui.threads import in_thread
@@ -24,7 +24,7 @@ from btcwolf.views.results import (
     results_table,
     verdict,
 )
-from btcwolf.views.table import plain
+from btcwolf.views.table import Table, plain
 
 
 class Preview(Horizontal):
@@ -46,9 +46,15 @@ class Preview(Horizontal):
         yield Vertical(self._about, self._ranking)
         yield Vertical(self._map, prices, id="peeks")
 
-    def show(self, summary: runs.RunSummary | None) -> None:
+    @property
+    def run(self) -> Run | None:
+        return self._peeked if isinstance(self._peeked, Run) else None
+
+    def show(self, summary: listing.RunSummary | None) -> None:
         if summary:
             self._session.spawn("preview", partial(self._peek, summary.id))
+        else:
+            self._peeked = None
 
     async def _peek(self, run_id: int) -> None:
         try:
@@ -57,6 +63,7 @@ class Preview(Horizontal):
             self._peeked = run
         except BtcwolfError as error:
             self._peeked = error
+            self._ranking.show(Table("", [], []))
         entitle(self._about, f"Run {run_id}")
         entitle(self._ranking, self._ranking.table.title)
         self._session.changed()
@@ -77,8 +84,7 @@ class Preview(Horizontal):
         return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))
 
     def _draw_prices(self, look: Look) -> RenderableType:
-        run = self._peeked
-        return plots.price_chart(run.series, look, test=run.test) if isinstance(run, Run) else ""
+        return plots.price_chart(self.run.series, look, test=self.run.test) if self.run else ""
 
     def _draw_map(self, look: Look) -> RenderableType:
-        return plots.ratio_map(self._peeked, look) if isinstance(self._peeked, Run) else ""
+        return plots.ratio_map(self.run, look) if self.run else ""

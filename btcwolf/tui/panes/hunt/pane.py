@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 
 from btcwolf.engine.systems import System
+from btcwolf.store.run import Run
 from btcwolf.tui.panes.base import Pane, no_run
 from btcwolf.tui.panes.hunt import drawings
 from btcwolf.tui.panes.hunt.playback import Playback
@@ -60,6 +61,10 @@ class HuntPane(Pane, can_focus=False):
     @property
     def moving(self) -> bool:
         return self.playback is not None and self.playback.playing
+
+    @property
+    def subject(self) -> Run | str:
+        return self.session.run or super().subject
 
     def enter(self) -> None:
         self.update()

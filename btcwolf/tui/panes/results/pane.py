@@ -39,7 +39,7 @@ class ResultsPane(Pane, can_focus=False):
         Binding("left", "sort(-1)", "Sort back", show=False, tooltip="Sort by the column before"),
         Binding("v", "reverse", "Reverse", tooltip="Reverse the order"),
         Binding("slash", "filter", "Filter", tooltip="Show only systems with these words"),
-        Binding("e", "export", "Export", tooltip="Save the results as CSV or JSON"),
+        Binding("e", "export", "Export", tooltip="Save the results as data or a report"),
         Binding("c", "copy", "Copy", tooltip="Copy the results as CSV"),
         Binding("h", "hunt", "Hunt", tooltip="Replay the system's hunt"),
         Binding("n", "columns", "More columns", show=False, tooltip="Show the other columns"),
@@ -67,7 +67,11 @@ class ResultsPane(Pane, can_focus=False):
 
     @property
     def system(self) -> System | None:
-        return self.systems[self.sheet.row - 1] if self.systems else None
+        return self.systems[self.sheet.row - 1] if 0 < self.sheet.row <= len(self.systems) else None
+
+    @property
+    def subject(self) -> Run | str:
+        return self.session.run or super().subject
 
     def enter(self) -> None:
         self.screen.set_focus(self.sheet)
@@ -82,7 +86,9 @@ class ResultsPane(Pane, can_focus=False):
         if run is None:
             return
         self.set_class(len(run.systems) == 1, "-single")
-        lines = min(len(run.systems) + 4, max((self.app.size.height - 5) * 11 // 20, 5))
+        lines = min(
+            len(run.systems) + len(run.extras) + 4, max((self.app.size.height - 5) * 11 // 20, 5)
+        )
         self.sheet.styles.height = lines if self._lower.display else "1fr"
         if (run, self.order, live) != self._listed:
             self._listed, self.systems = (run, self.order, live), ranked(run, self.order)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 
-from btcwolf.engine.scores import Standing
+from btcwolf.engine.scores import Scores, Standing
 from btcwolf.engine.systems import System
 from btcwolf.store.run import Run
 from btcwolf.views import numbers
@@ -17,12 +17,12 @@ from btcwolf.views.table import Column, Row, Table
 @dataclass(frozen=True)
 class Figure:
     header: str
-    value: Callable[[Standing], float]
+    value: Callable[[Scores], float]
     write: Callable[[float], str]
 
 
 _TENTHS = partial(percent, decimals=1)
-FIGURES = (
+SCORES = (
     Figure("RMSE", attrgetter("errors.rmse"), numbers.error),
     Figure("MAE", attrgetter("errors.mae"), numbers.error),
     Figure("MAPE", attrgetter("errors.mape"), partial(percent, decimals=3)),
@@ -35,8 +35,8 @@ FIGURES = (
     Figure("Return", attrgetter("strategy_return"), _TENTHS),
     Figure("Cover", attrgetter("coverage90"), _TENTHS),
     Figure("Score", attrgetter("interval_score"), numbers.error),
-    Figure("Time", attrgetter("result.seconds"), numbers.duration),
 )
+FIGURES = (*SCORES, Figure("Time", attrgetter("result.seconds"), numbers.duration))
 HEADERS = ("System", *(figure.header for figure in FIGURES), "Hyperparameters")
 RATIO = HEADERS.index("x naive")
 
@@ -59,7 +59,7 @@ def ranked(run: Run, order: Order) -> list[System]:
 
 
 def ranking_table(run: Run, order: Order, systems: list[System], live: bool) -> Table:
-    """The naive row, and then `systems`."""
+    """The naive row, then `systems`, then their combination."""
     arrow = "↓" if order.reverse else "↑"
     columns = []
     for index, header in enumerate(HEADERS):
@@ -67,6 +67,9 @@ def ranking_table(run: Run, order: Order, systems: list[System], live: bool) -> 
         columns.append(Column(header + mark if left else mark + header, left))
     standings = {standing.result.system: standing for standing in run.board.standings}
     rows = [_row(run, standings[s]) if s in standings else _pending(run, s, live) for s in systems]
+    if run.combined and not order.words:
+        cells = [f.write(f.value(run.combined)) for f in SCORES]
+        rows.append(Row(["Combined", *cells, "", "as issued"], standing_role(run, run.combined)))
     return Table("", columns, [_naive(run), *rows])
 
 

@@ -14,10 +14,12 @@ class Spec(NamedTuple):
 
 SPECS = {
     "kind": Spec("Source", "The bundled Bitcoin sample, a file of yours, or a Yahoo symbol."),
-    "data": Spec("File", "A CSV, TSV or xlsx file. Enter reads it.", "prices.csv"),
+    "data": Spec("File", "A CSV, JSON, Parquet or xlsx file. Enter reads it.", "prices.csv"),
     "ticker": Spec("Ticker", "A Yahoo symbol. Enter fetches it.", "BTC-USD"),
     "column": Spec("Column", "The column of prices, if it is not the close.", "auto"),
     "symbol": Spec("Symbol", "One asset in a file of many.", "auto"),
+    "sheet": Spec("Sheet", "One sheet of a workbook.", "auto"),
+    "exchange": Spec("Market", "The exchange whose holidays and hours apply: XNYS, LSE.", "auto"),
     "start": Spec("From", "The first date to use, such as 2020-01-31.", "first"),
     "end": Spec("To", "The last date to use, inclusive.", "last"),
     "decomp": Spec("Decomp", "How the price is split into modes; none is a control."),
@@ -45,7 +47,10 @@ OPTIONS = {
 }
 MANY = ("decomp", "model")
 SECTIONS = {
-    "Prices": [("kind",), ("data",), ("ticker",), ("column", "symbol"), ("start", "end")],
+    "Prices": [
+        *[("kind",), ("data",), ("ticker",)],
+        *[("column", "symbol"), ("sheet", "exchange"), ("start", "end")],
+    ],
     "Study": [
         *[("decomp",), ("model",), ("protocol",), ("test_size", "test_start")],
         *[("wolves", "iterations"), ("modes", "window"), ("train_rows", "seed")],

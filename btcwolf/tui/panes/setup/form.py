@@ -54,7 +54,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         for name, control in self.controls.items():
             if isinstance(control, Options):
                 control.select(*members(choices[name], name) if name in MANY else [choices[name]])
-        for name in ("data", "ticker", "column"):
+        for name in ("data", "ticker", "column", "sheet"):
             self._rows[name].display = name in KINDS[choices["kind"]]
         for widget in (self.controls["symbol"], self._labels["symbol"]):
             widget.display = choices["kind"] == "file"

@@ -111,7 +111,7 @@ class SetupPane(Pane, can_focus=False):
         self.session.copy("The command", command_of(self.session.choices, self.session.presets))
 
     def _switch(self, source: dict[str, str]) -> None:
-        self.form.fill(dict.fromkeys(("column", "symbol", "start", "end"), "") | source)
+        self.form.fill(dict.fromkeys(KINDS["file"][1:], "") | source)
         self.session.read(asked=True)
 
     def _check(self) -> None:
