@@ -280,6 +280,33 @@ def test_a_crash_is_no_change_of_unit(yahoo, currency, fall):
     assert ticker().bars.close.tolist() == close.tolist()
 
 
+def test_payouts_count_unless_a_column_is_given(yahoo):
+    times = until("2024-03-14", "B", 400).times
+    adjusted = 50 * np.exp(np.random.default_rng(0).normal(2e-4, 1e-4, 400).cumsum())
+    close = adjusted * 1.004 ** (np.arange(400)[::-1] // 21)
+    yahoo.replies["X"] = chart(Bars(times, close), NEW_YORK, adjusted=adjusted)
+    for column, name, prices in ((None, "Adj Close", adjusted), ("close", "Close", close)):
+        series = ticker(column=column)
+        assert (series.column, series.bars.close.tolist()) == (name, prices.tolist())
+
+
+def test_a_spike_in_another_unit_is_left_out(yahoo):
+    bars = until("2024-03-14", "B")
+    close = np.where(bars.close == 130, 13_000, bars.close)
+    yahoo.replies["X"] = chart(Bars(bars.times, close), NEW_YORK)
+    assert ticker().bars.close.tolist() == [*range(100, 130), *range(131, 160)]
+
+
+def test_currency_ranges_do_not_give_away_the_next_move(yahoo):
+    path = np.exp(np.random.default_rng(0).normal(0, 0.005, 401).cumsum())
+    close, high, low = path[:-1], np.maximum(path[:-1], path[1:]), np.minimum(path[:-1], path[1:])
+    times = until("2024-03-14", "B", 400).times
+    yahoo.replies["X"] = chart(Bars(times, close, high * 1.001, low / 1.001, close), CURRENCY)
+    bars = ticker().bars
+    assert bars.close.tolist() == close.tolist()
+    assert np.isnan(bars.high[-300:]).all()
+
+
 @needs_shared
 def test_recorded_replies(monkeypatch):
     answers = csv.DictReader(

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+import exchange_calendars
 import numpy as np
+import pandas as pd
 import pytest
 
 from btcwolf.engine.bars import Bars
@@ -15,10 +17,12 @@ from tests.yahoo_replay import (
     ELSEWHERE,
     FUND,
     FUTURES,
+    LONDON,
     NEW_YORK,
     OFFLINE,
     SAO_PAULO,
     SEOUL,
+    TOKYO,
     UNKNOWN,
     chart,
     replay,
@@ -187,3 +191,49 @@ def test_an_old_cache_cannot_show_that_the_next_bar_has_not_begun(monkeypatch, e
         yahoo.set_clock(f"2024-{now}")
         assert ticker(current=True, end=end).cut is cut
     assert yahoo.requests == ["X"]
+
+
+@pytest.mark.parametrize(
+    ("market", "last_day", "day", "closing"),
+    [
+        pytest.param(NEW_YORK, "03-07", "03-08", "03-08T21:00", id="winter"),
+        pytest.param(NEW_YORK, "03-08", "03-11", "03-11T20:00", id="into summer time"),
+        pytest.param(NEW_YORK, "03-28", "04-01", "04-01T20:00", id="Good Friday"),
+        pytest.param(NEW_YORK, "11-27", "11-29", "11-29T18:00", id="Thanksgiving"),
+        pytest.param(FUND, "07-03", "07-05", "07-05T20:00", id="a fund"),
+        pytest.param(LONDON, "03-28", "04-02", "04-02T15:30", id="Easter in London"),
+        pytest.param(TOKYO, "05-02", "05-07", "05-07T06:00", id="Golden Week"),
+        pytest.param(SEOUL, "03-13", "03-14", "03-14T06:30", id="later than stated"),
+        pytest.param(ELSEWHERE, "03-15", "03-18", "03-18T09:00", id="no calendar"),
+        pytest.param((*NEW_YORK[:4], "?"), "03-08", "03-11", "03-11T20:00", id="none, in summer"),
+        pytest.param(CRYPTO, "03-15", "03-16", "03-17T00:00", id="a coin"),
+        pytest.param(CURRENCY, "03-29", "04-01", "04-01T23:00", id="a currency"),
+        pytest.param(FUTURES, "03-08", "03-11", "03-11T21:00", id="a future"),
+    ],
+)
+@pytest.mark.parametrize("hidden", [0, 150])
+def test_when_the_next_bar_closes(monkeypatch, market, last_day, day, closing, hidden):
+    end = np.datetime64(f"2024-{last_day}")
+    bars = until(str(end + np.timedelta64(hidden, "D")), "D" if market is CRYPTO else "B", 300)
+    replay(monkeypatch, {"X": chart(bars, market)}, "2025-06-01")
+    series = ticker(end=str(end))
+    assert series.next_time() == np.datetime64(f"2024-{day}")
+    assert series.next_closing() == np.datetime64(f"2024-{closing}")
+
+
+@pytest.mark.parametrize(("market", "mic"), [(NEW_YORK, "XNYS"), (LONDON, "XLON")])
+def test_any_run_of_visits_agrees_with_the_calendar_library(monkeypatch, market, mic):
+    schedule = exchange_calendars.get_calendar(mic, "2024-08-01", "2025-01-31").schedule
+    yahoo, random = replay(monkeypatch, {}), np.random.default_rng(0)
+    minutes = np.sort(random.choice(70 * 24 * 60, 80, replace=False))
+    for now in pd.Timestamp("2024-10-24", tz="UTC") + pd.to_timedelta(minutes, "min"):
+        begun = schedule[schedule["open"] <= now]
+        trade = min(now, begun["close"].iloc[-1]).tz_convert(market[1]).isoformat()[:16]
+        bars = Bars.of_closes(begun.index.to_numpy(), 100.0 + np.arange(len(begun)))
+        yahoo.replies["X"] = chart(bars, market, trade)
+        yahoo.set_clock(now.tz_localize(None))
+        series = ticker(current=True)
+        over = int((schedule["close"] + pd.Timedelta(minutes=30) <= now).sum())
+        assert (len(series.bars), series.cut) == (over, len(begun) > over)
+        assert series.next_closing() == schedule["close"].iloc[over].tz_localize(None)
+    assert len(yahoo.requests) < len(minutes)

@@ -86,10 +86,10 @@ class History:
 
     def has_begun(self, after: np.datetime64, now: np.datetime64) -> bool:
         """Whether a session later than the date `after` has begun, as far as this can tell."""
-        reply, bars = self.reply, self.mended.bars
+        reply = self.reply
         if reply.market.round_the_clock:
             return False  # some bar is always under way
-        if (is_price(bars.close) & (bars.times > after)).any():
+        if is_price(self.mended.bars.close[~self.over]).any():
             return True
         days = self._sessions(after + _DAY, after + _LONGEST_CLOSURE)
         if not len(days):

@@ -18,6 +18,9 @@ COIN, FUND, INDEX = "CRYPTOCURRENCY", "MUTUALFUND", "INDEX"
 _ROUND_THE_CLOCK = (COIN, "CURRENCY", "FUTURE")
 _DAY = np.timedelta64(1, "D")
 _NEARLY_A_DAY = np.timedelta64(23, "h")
+_AHEAD = np.timedelta64(60, "D")
+# Yahoo states midnight, but by then the day's close has been known for hours.
+_DAILY_HALTS = {("FUTURE", "America/New_York"): np.timedelta64(17, "h")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,7 @@ class Market:
 
     @classmethod
     def of(cls, meta: dict[str, Any]) -> "Market":
-        kind, zone = meta["instrumentType"], meta["exchangeTimezoneName"]
+        kind, zone = str(meta["instrumentType"]), meta["exchangeTimezoneName"]
         stated, endless = (0 * _DAY, _DAY), kind in _ROUND_THE_CLOCK
         if session := meta.get("currentTradingPeriod", {}).get("regular"):
             start, end = zones.from_utc(np.array([session["start"], session["end"]], "M8[s]"), zone)
@@ -52,10 +55,17 @@ class Market:
         return zones.to_utc(day + np.array(self.stated), self.zone)
 
     def calendar(self, times: Times) -> Calendar:
+        """Without an exchange a calendar ends bars at midnight, so its clock is set to suit."""
         if self.timetable:
-            return Calendar(exchange=self.timetable.name)
-        midnights = np.arange(times[0], times[-1] + 60 * _DAY, _DAY)
-        return Stamps.of(midnights, midnights - zones.to_utc(midnights, self.zone)).calendar
+            return Calendar(exchange=self.timetable.name, zone=self.zone)
+        ends = self.stated[1]
+        if self.round_the_clock:
+            ends = _DAILY_HALTS.get((self.kind, self.zone), _DAY)
+        if ends == _DAY:
+            return Calendar(zone=self.zone)
+        days: Times = np.arange(times[0], times[-1] + _AHEAD, _DAY)
+        midnights: Times = days + _DAY
+        return Stamps.of(midnights, midnights - zones.to_utc(days + ends, self.zone)).calendar
 
     def knows(self, days: Times) -> Flags:
         """On which dates it is certain whether there is a session."""

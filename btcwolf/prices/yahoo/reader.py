@@ -35,7 +35,7 @@ def read_ticker(ticker: str, column: str | None, span: Span, *, current: bool) -
             raise SourceError(f"{gap} Try again later, or use --end {history.last_day}.")
         notes.append(gap)
 
-    bars, column, why = _chosen(history, column)
+    bars, column, why = _chosen(history, column, span)
     calendar = history.reply.market.calendar(bars.times)
     series = clean(Rows(f"{symbol} (Yahoo)", bars, column, why, calendar), span)
     running = history.mended.bars[~history.over]
@@ -104,10 +104,10 @@ def _bounded(span: Span, history: History) -> Span:
     return replace(span, start=day_of(latest) - DEFAULT_REACH)
 
 
-def _chosen(history: History, column: str | None) -> tuple[Bars, str, tuple[str, ...]]:
+def _chosen(history: History, column: str | None, span: Span) -> tuple[Bars, str, tuple[str, ...]]:
     bars, adjusted = history.mended.bars[history.over], history.mended.adjusted[history.over]
     if column is None:
-        return choose_close(bars, adjusted, (_CLOSE, _ADJUSTED))
+        return choose_close(bars, adjusted, (_CLOSE, _ADJUSTED), span)
     return (bars if column == _CLOSE else adjust(bars, adjusted)), column, ()
 
 
