@@ -28,7 +28,8 @@ def data(source: options.SourceOptions, format: options.FormatOption = "table") 
         page.line()
         page.chart(price_chart(series, page.look))
     elif format == "json":
-        emit(to_json(series.describe() | {"unit": series.unit, "notes": series.notes}))
+        more = {"unit": series.unit, "exchange": series.calendar.exchange, "notes": series.notes}
+        emit(to_json(series.describe() | more))
     else:
         introduce(series, named=False)
         emit(views.series_csv(series))

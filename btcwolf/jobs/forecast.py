@@ -14,8 +14,8 @@ from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError
 from btcwolf.jobs.backtest import Work, backtest, study_of
 from btcwolf.jobs.outcomes import asset_of, settle
 from btcwolf.prices import clock
+from btcwolf.prices.excerpt import Excerpt
 from btcwolf.prices.load import load
-from btcwolf.prices.recognition import Excerpt
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
 from btcwolf.store import forecasts, identity

@@ -47,7 +47,7 @@ def _stamps(index: pd.Index) -> Stamps:
         return _stamps_of_labels(index)
     wall = index.tz_localize(None).to_numpy("datetime64[s]")
     utc = index.tz_convert(None).to_numpy("datetime64[s]") if index.tz else wall
-    return Stamps.of(wall, wall - utc)
+    return Stamps.of(wall, wall - utc, getattr(index.tz, "key", None))
 
 
 def _stamps_of_labels(index: pd.Index) -> Stamps:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from btcwolf.prices.recognition import Excerpt
+from btcwolf.prices.excerpt import Excerpt
 from btcwolf.prices.source import Source
 from btcwolf.store.codec import decoding
 from btcwolf.store.database import transaction

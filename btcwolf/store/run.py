@@ -47,7 +47,11 @@ class Run:
         if not 0 <= fee < 100:
             raise InputError(f"--fee takes a percentage from 0 to under 100, not {fee:g}.", "fee")
         local = series.calendar.local if series.intraday else None
-        test = first_test_bar(series.bars, settings, local)
+        try:
+            test = first_test_bar(series.bars, settings, local)
+        except InputError as error:  # rows that were left out may be why there are too few
+            left_out = [note for note in series.notes if note.startswith("Left out")]
+            raise InputError(" ".join([str(error), *left_out]), error.field) from None
         return cls(series, tuple(systems), settings, test, float(fee))
 
     def after(self, event: Event) -> "Run":

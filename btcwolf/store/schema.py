@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from btcwolf.errors import StoreError
-from btcwolf.prices.recognition import Excerpt
+from btcwolf.prices.excerpt import Excerpt
 from btcwolf.store import codec
 
 FORMAT = 2

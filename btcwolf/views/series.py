@@ -14,11 +14,13 @@ def facts(series: PriceSeries) -> list[tuple[str, str]]:
     """What was understood of a source."""
     times, close = series.iso(series.bars.times[[0, -1]]), series.bars.close
     ranges = ", with highs and lows" if np.isfinite(series.bars.high).any() else ""
+    market = [("Market", series.calendar.exchange)] if series.calendar.exchange else []
     return [
         ("Column", series.column + ranges),
         ("Rows", f"{len(close):,}, one every {series.unit}; {series.dropped:,} dropped"),
         ("First", f"{times[0]}  {numbers.price(close[0])}"),
         ("Last", f"{times[1]}  {numbers.price(close[-1])}"),
+        *market,
     ]
 
 

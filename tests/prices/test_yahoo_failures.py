@@ -247,3 +247,13 @@ def test_damaged_files_of_yfinance_are_neither_read_nor_touched(yahoo, home, tmp
         file.write_text("nonsense" * 99)
     assert len(ticker().bars) == 60
     assert {file.read_text() for file in files} == {"nonsense" * 99}
+
+
+def test_a_session_that_the_caller_gave_yfinance_is_the_way_out(yahoo, monkeypatch):
+    monkeypatch.setattr(SingletonMeta, "_instances", {})
+    monkeypatch.setattr("btcwolf.prices.yahoo.client.new_session", None)
+    session = yahoo.session()
+    session.cookies.set("mine", "kept")
+    YfData(session=session)
+    assert len(ticker().bars) == 60
+    assert (dict(session.cookies), "request" in vars(session)) == ({"mine": "kept"}, False)

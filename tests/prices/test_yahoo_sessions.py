@@ -173,7 +173,7 @@ def test_a_long_holiday_needs_no_request(monkeypatch):
         pytest.param(CRYPTO, "15T00:14", "15T00:15", None, False, id="a coin"),
         pytest.param(CRYPTO, "15T00:14", "15T00:15", "14", False, id="a coin to yesterday"),
         pytest.param(CRYPTO, "15T00:14", "15T00:15", "13", True, id="a coin's hidden bar"),
-        pytest.param(CURRENCY, "15T12:00", "15T12:00", None, False, id="a currency"),
+        pytest.param(CURRENCY, "15T12:00", "15T12:00", None, True, id="a currency"),
         pytest.param(FUTURES, "15T08:00", "15T12:00", None, False, id="a future"),
     ],
 )

@@ -1,5 +1,6 @@
-"""One request for a chart, through a yfinance connection that shares nothing with the caller's."""
+"""One request for a chart, through a yfinance connection that leaves the caller's as it is."""
 
+import copy
 import logging
 import threading
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from time import monotonic
 from typing import Any
 
 from yfinance.const import _BASE_URL_
-from yfinance.data import YfData, new_session
+from yfinance.data import SingletonMeta, YfData, new_session
 
 from btcwolf.prices import clock
 from btcwolf.prices.yahoo.failures import Refusal, Unreachable
@@ -37,6 +38,7 @@ class Client:
     """For one thread at a time. `Ticker` is of no use here: it obeys process-wide settings."""
 
     def __init__(self) -> None:
+        self.route = callers_session()
         self._yahoo: YfData | None = None
         self._deadline = 0.0
 
@@ -71,7 +73,8 @@ class Client:
         return str(response.text)
 
     def _connect(self) -> YfData:
-        session = new_session()
+        session = new_session() if self.route is None else copy.copy(self.route)
+        session.cookies = type(session.cookies)()
         send = session.request
 
         def request(method: str, url: str, **options: Any) -> Any:
@@ -94,6 +97,11 @@ class Client:
 
         session.request = request
         return type.__call__(_Private, session)  # past the metaclass, which keeps one for all
+
+
+def callers_session() -> Any:
+    """The session that a program gave yfinance, as for a proxy. Only a copy of it is used."""
+    return getattr(SingletonMeta._instances.get(YfData), "_session", None)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import numpy as np
 
 from btcwolf.errors import SourceError
 from btcwolf.prices import clock
-from btcwolf.prices.yahoo.client import Client
+from btcwolf.prices.yahoo.client import Client, callers_session
 from btcwolf.prices.yahoo.failures import Failure, NoPrices, diagnose
 from btcwolf.prices.yahoo.history import History
 from btcwolf.prices.yahoo.reply import Reply
@@ -30,6 +30,8 @@ class Fetcher:
 
     def fetch(self, symbol: str) -> History:
         with self._lock:
+            if self._client.route is not callers_session():
+                self._client, self._failure = Client(), None
             recent = self._recent_failure()
             if recent is not None and recent.general:
                 raise SourceError(recent.message)

@@ -9,7 +9,7 @@ from btcwolf.engine.arrays import Flags, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.cadence import day_of, trading_weekdays
 from btcwolf.prices.span import Span
-from btcwolf.prices.yahoo.market import FUND, INDEX
+from btcwolf.prices.yahoo.market import CURRENCY, FUND, INDEX
 from btcwolf.prices.yahoo.mending import Mended, mend
 from btcwolf.prices.yahoo.reply import Reply, is_price
 
@@ -88,7 +88,8 @@ class History:
         """Whether a session later than the date `after` has begun, as far as this can tell."""
         reply = self.reply
         if reply.market.round_the_clock:
-            return False  # some bar is always under way
+            # Some bar is always under way. But a currency's is settled where it opens.
+            return reply.market.kind == CURRENCY and not self.over.all()
         if is_price(self.mended.bars.close[~self.over]).any():
             return True
         days = self._sessions(after + _DAY, after + _LONGEST_CLOSURE)

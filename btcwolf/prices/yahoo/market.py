@@ -14,8 +14,8 @@ from btcwolf.prices.exchanges.timetable import Timetable
 from btcwolf.prices.stamps import Stamps
 from btcwolf.prices.yahoo.codes import MICS
 
-COIN, FUND, INDEX = "CRYPTOCURRENCY", "MUTUALFUND", "INDEX"
-_ROUND_THE_CLOCK = (COIN, "CURRENCY", "FUTURE")
+COIN, CURRENCY, FUND, INDEX = "CRYPTOCURRENCY", "CURRENCY", "MUTUALFUND", "INDEX"
+_ROUND_THE_CLOCK = (COIN, CURRENCY, "FUTURE")
 _DAY = np.timedelta64(1, "D")
 _NEARLY_A_DAY = np.timedelta64(23, "h")
 _AHEAD = np.timedelta64(60, "D")

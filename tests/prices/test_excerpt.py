@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from btcwolf.prices.recognition import Excerpt
+from btcwolf.prices.excerpt import Excerpt
 from tests.support import daily, random_walk
 
 SEEDS = st.integers(0, 999)
