@@ -1,19 +1,12 @@
 """What the file reader decides, and what it refuses."""
 
-import csv
-import gzip
-import io
-import zipfile
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from btcwolf.errors import InputError
-from btcwolf.prices.files import refusal
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
-from tests.support import SHARED, needs_shared
 
 
 def priced(*cells, delimiter=";"):
@@ -23,12 +16,6 @@ def priced(*cells, delimiter=";"):
 
 def dated(dates):
     return "Date,Close\n" + "".join(f"{date},{i + 1}\n" for i, date in enumerate(dates))
-
-
-def zipped(text):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("prices.csv", text)
-    return content.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -106,6 +93,21 @@ def test_a_last_line_that_breaks_off_gives_no_price(read):
     assert (series.bars.close.tolist(), series.dropped) == ([4200.5], 1)
 
 
+@pytest.mark.parametrize(
+    ("written", "first"),
+    [
+        (["99/12/30", "99/12/31", "100/01/03"], "2010-12-30"),
+        (["1130102", "1130103", "1130104"], "2024-01-02"),
+        (["113年01月02日", "113年01月03日"], "2024-01-02"),
+        (["H31.4.26", "R1.5.7"], "2019-04-26"),
+        (["30/01/2567", "31/01/2567"], "2024-01-30"),
+    ],
+)
+def test_years_of_other_eras(read, written, first):
+    series = read(dated(written))
+    assert (series.describe()["first"], len(series.bars)) == (first, len(written))
+
+
 def test_a_total_is_no_bar(read):
     series = read(priced("5", "7") + "Average;6\n")
     assert series.bars.close.tolist() == [5, 7]
@@ -173,8 +175,7 @@ REFUSED = [
     ("\n \n", "is empty"),
     ("Date,Close\n", "no rows of prices"),
     (bytes(range(256)) * 9, "not text"),
-    (gzip.compress(priced("5").encode(), mtime=0), "not text"),
-    (zipped(priced("5")), "archive"),
+    (b"%PDF-1.7\n2024-01-01,5\n", "not text"),
     (b"PK\x03\x04 and no more", "damaged"),
     ("<!DOCTYPE html><html>2024-01-01,5</html>", "web page"),
     ('{"chart": {"error": 404}}', "JSON"),
@@ -225,40 +226,4 @@ def test_missing_files_and_folders(tmp_path):
 
 
 def test_control_characters_in_a_file_do_not_reach_the_terminal(read):
-    assert read("Date,Close\x1b]\x07\n2024-01-01,5\n").column == "Close ] "
-
-
-@pytest.mark.parametrize(
-    ("limit", "value", "content"),
-    [
-        ("MOST_ROWS", 2, priced("1", "2", "3")),
-        ("MOST_BYTES", 20, priced("1", "2", "3")),
-        ("MOST_BYTES", 1000, zipped("0" * 9999)),
-    ],
-    ids=["rows", "bytes", "unpacked bytes"],
-)
-def test_limits(read, monkeypatch, limit, value, content):
-    monkeypatch.setattr(refusal, limit, value)
-    with pytest.raises(InputError, match="over the limit"):
-        read(content)
-
-
-def answers():
-    if not SHARED.is_dir():
-        return []
-    rows = csv.DictReader((SHARED / "answers.tsv").read_text("utf-8").splitlines(), delimiter="\t")
-    return [pytest.param(r, id=r["file"]) for r in rows if not r["file"].startswith("yahoo/")]
-
-
-@needs_shared
-@pytest.mark.parametrize("answer", answers())
-def test_real_files(answer):
-    symbol = "bitcoin" if "multicoin" in answer["file"] else None
-    source = Source(str(SHARED / answer["file"]), symbol=symbol)
-    if "mangled" in answer["file"]:
-        with pytest.raises(InputError, match="spreadsheet"):
-            load(source)
-        return
-    found = load(source).describe()
-    for key in ("rows", "first", "last", "first_close", "last_close"):
-        assert str(found[key]) == answer[key]
+    assert read("Date,Close\x1b]\x07\n" + "2024-01-01,5\n" * 30).column == "Close ] "

@@ -5,11 +5,11 @@ import sys
 from datetime import datetime, time
 
 import numpy as np
-import openpyxl
 import pytest
 
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
+from tests.prices.candles import workbook
 
 DAYS = ["2024-03-13", "2024-03-14", "2024-03-15"]
 CLOSES = [1210.5, 1195.25, 1230.0]
@@ -86,6 +86,16 @@ WITH_RANGES = {
     ),
     "dukascopy": plain("Gmt time,Open,High,Low,Close", "{d}.03.2024 00:00:00.000,{o},{h},{l},{c}"),
     "polygon": plain("v,o,c,h,l,t", "5,{o},{c},{h},{l},{e}000"),
+    "letters apart": plain("c,h,l,n,o,t,v", "{c},{h},{l},7,{o},2024-03-{d}T00:00:00Z,5"),
+    "abbreviations": plain(
+        "TradDt,OpnPric,HghPric,LwPric,ClsPric,LastPric", "2024-03-{d},{o},{h},{l},{c},{o}"
+    ),
+    "numbered by pandas": plain(",0,1,2,3,4", "{d},{e},{o},{h},{l},{c}"),
+    "two levels in one": plain(
+        "Date," + ",".join(f"\"('{name}', 'SPY')\"" for name in ("Close", "High", "Low")),
+        "2024-03-{d},{c},{h},{l}",
+    ),
+    "spaces in names": plain("Date High Low Adj Close Close", "2024-03-{d} {h} {l} {c} {c}"),
     "markdown": plain(
         "| Date | High | Low | Close |\n|---|---|---|---|", "| 2024-03-{d} | {h} | {l} | {c} |"
     ),
@@ -176,6 +186,8 @@ def test_languages_in_their_encodings(read, legacy, encoding):
         "20240313{h}00",
         "13.03.2024,{h}:00",
         "20240313,{h}0000",
+        "20240313,{h}00",
+        "20240313{h}0000000",
         "2024-03-13T{h}:00:00.000-0400",
     ],
 )
@@ -189,16 +201,6 @@ def test_times_of_day(read, row):
     series = read(header + "".join(f"{row},5\n" for row in rows))
     assert series.iso(series.bars.times) == [f"2024-03-13T{h}:00:00" for h in (11, 12, 13)]
     assert series.unit == "hour"
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
 
 
 def test_a_workbook_is_read_from_the_sheet_with_prices(read):

@@ -1,7 +1,7 @@
 """One column of a file, as text that remembers where it came from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 from unicodedata import normalize
 
@@ -17,23 +17,31 @@ Texts: TypeAlias = NDArray[Any]  # of StringDType, which has no scalar type to n
 
 @dataclass(frozen=True, eq=False)
 class Cells:
+    """`place` puts one of `lines` into words."""
+
     name: str
     texts: Texts
     lines: Ints
+    place: Callable[[int], str]
 
-    def __getitem__(self, rows: Flags | Ints) -> "Cells":
-        return Cells(self.name, self.texts[rows], self.lines[rows])
+    def __getitem__(self, rows: slice | Flags | Ints) -> "Cells":
+        return replace(self, texts=self.texts[rows], lines=self.lines[rows])
 
     def tolist(self) -> list[str]:
         return list(self.texts.tolist())
 
     def cite(self, row: int) -> str:
-        return f"{quoted(self.texts[row])} in {printable(self.name)} on line {self.lines[row]:,}"
+        place = self.place(self.lines[row])
+        return f"{quoted(self.texts[row])} in {printable(self.name)} on {place}"
 
 
 def tidy(texts: Iterable[str]) -> list[str]:
     """Without padding, and with full-width digits and unusual spaces made plain."""
-    return [normalize("NFKC", text).strip() for text in texts]
+    texts = list(texts)
+    if not "".join(texts).isascii():
+        # JSON can spell half of a character, which no array or terminal takes.
+        texts = [normalize("NFKC", text).encode(errors="replace").decode() for text in texts]
+    return list(map(str.strip, texts))
 
 
 def distinct(texts: list[str]) -> tuple[list[str], Ints]:

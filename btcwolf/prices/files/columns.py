@@ -1,32 +1,43 @@
 """Which columns hold the prices: by their names or, failing that, by how they behave."""
 
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import combinations, permutations
+from typing import NamedTuple
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
+from btcwolf.prices.files import agreement
 from btcwolf.prices.files.layout import Layout
 from btcwolf.prices.files.refusal import Unreadable
-from btcwolf.prices.files.words import Role, key, words
+from btcwolf.prices.files.words import CLOSES, Role, key, words
 from btcwolf.prices.wording import listed, printable, quoted
+
+_MOST_CANDIDATES = 8
 
 
 @dataclass(frozen=True)
 class Columns:
-    """`plain` is the unadjusted close, where the user chose the adjusted one as `close`."""
+    """`plain` is the unadjusted price, where `close` is an adjusted one."""
 
     close: int
     high: int | None = None
     low: int | None = None
+    open: int | None = None
+    volume: int | None = None
     adjusted: int | None = None
     plain: int | None = None
     notes: tuple[str, ...] = ()
 
     def used(self) -> set[int]:
-        return {
-            i for i in (self.close, self.high, self.low, self.adjusted, self.plain) if i is not None
-        }
+        return {column for column in vars(self).values() if isinstance(column, int)}
+
+
+class _Candles(NamedTuple):
+    open: int
+    high: int
+    low: int
+    close: int
 
 
 def by_name(layout: Layout, asked: str | None) -> Columns | None:
@@ -34,12 +45,13 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
     close = _asked(layout, asked) if asked else _named_close(layout)
     if close is None:
         return None
-    high, low, adjusted, plain = (
-        _companion(layout, close, role) for role in (Role.HIGH, Role.LOW, Role.ADJUSTED, Role.CLOSE)
+    high, low, opening, volume, adjusted = (
+        _companion(layout, close, role)
+        for role in (Role.HIGH, Role.LOW, Role.OPEN, Role.VOLUME, Role.ADJUSTED)
     )
-    columns = Columns(close, high, low)
-    if close == adjusted:
-        return replace(columns, plain=plain)
+    columns = Columns(close, high, low, opening, volume)
+    if layout.roles[close] is Role.ADJUSTED:
+        return replace(columns, plain=_plain(layout, close))
     if asked:
         return columns
     several = len(layout.with_role(layout.roles[close] or Role.CLOSE)) > 1
@@ -50,8 +62,10 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
 def unnamed_candidates(layout: Layout) -> list[int]:
     """The first columns that may be prices. Row numbers stand before the date, prices rarely."""
     numeric = [i for i in layout.others() if not layout.is_text(i)]
-    free = [i for i in numeric if layout.roles[i] not in (Role.DATE, Role.OTHER, Role.SYMBOL)]
-    return ([i for i in free if i > layout.date] or free)[:6]
+    free = [i for i in numeric if layout.roles[i] in (None, Role.OPEN, Role.HIGH, Role.LOW)]
+    after = [i for i in free if i > layout.date]
+    prices_first = len(after) < 4 <= len(free) and layout.has_decimals(free[0])
+    return (free if prices_first or not after else after)[:_MOST_CANDIDATES]
 
 
 def by_behaviour(layout: Layout, values: dict[int, Floats]) -> Columns:
@@ -59,37 +73,65 @@ def by_behaviour(layout: Layout, values: dict[int, Floats]) -> Columns:
 
     `values` are oldest first.
     """
-    filled = [i for i, numbers in values.items() if np.isfinite(numbers).any()]
-    if len(filled) == 1 and layout.roles[filled[0]] is None:
-        return Columns(filled[0])
-    for start in range(len(filled) - 3):
-        if candles := _candles({i: values[i] for i in filled[start : start + 4]}):
-            name = printable(layout.names[candles.close])
-            note = f"Took {name} as the close: it lies between a high and a low, after an open."
-            return replace(candles, notes=(note,))
+    counts = {i: np.isfinite(numbers).sum() for i, numbers in values.items()}
+    least = 2 if max(counts.values(), default=0) > 3 else 1  # one stray number makes no column
+    filled = {i: numbers for i, numbers in values.items() if counts[i] >= least}
     if not filled:
         raise Unreadable("has dates, but no column of prices.")
-    raise _ask("does not say which column is the close", layout, layout.others())
+    first = next(iter(filled))
+    if len(filled) == 1 and layout.roles[first] is None:
+        return Columns(first, volume=_companion(layout, first, Role.VOLUME))
+    if (found := find_candles(layout, filled)) is None:
+        raise ask("does not say which column is the close", layout)
+    name = printable(layout.names[found.close])
+    note = f"Took {name} as the close: it lies between a high and a low, after an open."
+    return replace(found, notes=(note,))
 
 
-def _candles(values: dict[int, Floats]) -> Columns | None:
+def find_candles(layout: Layout, values: dict[int, Floats]) -> Columns | None:
+    """An average lies in the range too, but the next bar opens nearest to the true close."""
+    fours = sorted(combinations(values, 4), key=lambda four: (four[-1] - four[0], four))
+    found = list(filter(None, (_candles({i: values[i] for i in four}) for four in fours)))
+    if not found:
+        return None
+    rivals = [four for four in found if (four.high, four.low) == (found[0].high, found[0].low)]
+    best = min(rivals, key=lambda four: agreement.usual_gap(values[four.open], values[four.close]))
+    return Columns(**best._asdict(), volume=_volume(layout, best, values))
+
+
+def ask(problem: str, layout: Layout, columns: list[int] | None = None) -> Unreadable:
+    names = layout.names
+    choices = [
+        names[i] if names.count(names[i]) == 1 else f"{i + 1} ({names[i]})"
+        for i in columns or layout.others()
+    ]
+    return Unreadable(f"{problem}. Choose one with --column: {listed(choices)}.", "column")
+
+
+def _candles(values: dict[int, Floats]) -> _Candles | None:
     """The high and low enclose the other two, and a bar opens near the close before it."""
     table = np.array(list(values.values()))
-    table = table[:, np.isfinite(table).all(axis=0)]
+    table = table[:, agreement.filled(*table) & (table.max(axis=0) > table.min(axis=0))]
     if table.shape[1] < 3:
         return None
     tops, bottoms = (table == table.max(axis=0)).mean(1), (table == table.min(axis=0)).mean(1)
-    size = np.abs(table).max(axis=0)[1:] + np.finfo(float).tiny
+    most = 0.8 if table.shape[1] < 10 else 0.9  # one stray row must not decide
     for high, low, opening, close in permutations(range(4)):
-        if min(tops[high], bottoms[low]) < 0.9 or max(tops[close], bottoms[close]) >= 0.9:
+        if min(tops[high], bottoms[low]) < most or max(tops[close], bottoms[close]) >= most:
             continue
-        forwards = np.abs(table[opening, 1:] - table[close, :-1]) / size
-        backwards = np.abs(table[close, 1:] - table[opening, :-1]) / size
-        spread = (table[high, 1:] - table[low, 1:]) / size  # a volume would bring this near 1
-        if forwards.mean() < 0.7 * backwards.mean() and spread.mean() < 0.5:
-            columns = list(values)
-            return Columns(columns[close], columns[high], columns[low])
+        spread = 1 - np.abs(table[low]) / np.abs(table).max(axis=0)  # near 1 beside a volume
+        if np.median(spread) < 0.5 and agreement.follows(table[opening], table[close]):
+            return _Candles(*(list(values)[place] for place in (opening, high, low, close)))
     return None
+
+
+def _volume(layout: Layout, candles: _Candles, values: dict[int, Floats]) -> int | None:
+    """The one so named or, without a header, the first after the candles that is no price."""
+    if layout.has_header:
+        return _companion(layout, candles.close, Role.VOLUME)
+    close = values[candles.close]
+    later = (i for i in values if i > max(candles))
+    return next((i for i in later if np.mean(abs(values[i] - close) < close / 10) < 0.5), None)
 
 
 def _asked(layout: Layout, asked: str) -> int:
@@ -100,26 +142,35 @@ def _asked(layout: Layout, asked: str) -> int:
         or [i for i in others if key(asked) in (str(i + 1), f"column{i + 1}")]
     )
     if not found:
-        raise _ask(f"has no price column {quoted(asked)}", layout, others)
+        raise ask(f"has no price column {quoted(asked)}", layout)
     if len(found) > 1:
-        raise _ask(f"has {len(found)} columns named {quoted(asked)}", layout, found)
+        raise ask(f"has {len(found)} columns named {quoted(asked)}", layout, found)
     return found[0]
 
 
 def _named_close(layout: Layout) -> int | None:
-    """Among several of a kind: the one with the bare name, or the one in US dollars."""
-    for role in (Role.CLOSE, Role.ADJUSTED, Role.LAST, Role.PRICE):
+    for role in CLOSES:
         found = layout.with_role(role)
-        found = [i for i in found if not layout.is_text(i)] or found
-        rest = {i: words(layout.names[i])[1:] for i in found}
-        best = (
-            [i for i in found if not rest[i]] or [i for i in found if rest[i] == ["usd"]] or found
-        )
+        best = _plainest(layout, [i for i in found if not layout.is_text(i)] or found)
         if len(best) > 1:
-            raise _ask("has several columns that may be the close", layout, found)
+            raise ask("has several columns that may be the close", layout, found)
         if best:
             return best[0]
     return None
+
+
+def _plain(layout: Layout, adjusted: int) -> int | None:
+    """The close beside an adjusted one or, where that does not say what it adjusts, any price."""
+    explicit = any(word in key(layout.names[adjusted]) for word in ("close", "price"))
+    roles = [Role.CLOSE] if explicit else [Role.CLOSE, Role.LAST, Role.PRICE]
+    return next((i for r in roles if (i := _companion(layout, adjusted, r)) is not None), None)
+
+
+def _plainest(layout: Layout, columns: list[int]) -> list[int]:
+    """Among several of a kind: those with the bare name, or those in US dollars."""
+    rest = {i: words(layout.names[i])[1:] for i in columns}
+    bare = [i for i in columns if rest[i] in ([], ["price"])]
+    return bare or [i for i in columns if rest[i] == ["usd"]] or columns
 
 
 def _companion(layout: Layout, close: int, role: Role) -> int | None:
@@ -127,10 +178,4 @@ def _companion(layout: Layout, close: int, role: Role) -> int | None:
     found, closes = layout.with_role(role), layout.with_role(layout.roles[close] or Role.CLOSE)
     if len(found) == len(closes) and close in closes:
         return found[closes.index(close)]
-    return found[0] if found else None
-
-
-def _ask(problem: str, layout: Layout, columns: list[int]) -> Unreadable:
-    names = layout.names
-    choices = [names[i] if names.count(names[i]) == 1 else f"{i + 1} ({names[i]})" for i in columns]
-    return Unreadable(f"{problem}. Choose one with --column: {listed(choices)}.", "column")
+    return next(iter(_plainest(layout, found)), None)

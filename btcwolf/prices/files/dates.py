@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -11,22 +12,26 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats, Times
 from btcwolf.prices import cadence
-from btcwolf.prices.files import days
+from btcwolf.prices.files import days, steps
 from btcwolf.prices.files.cells import Cells
 from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.stamps import Stamps
+from btcwolf.prices.wording import printable
 
 _CLOCK = re.compile(
-    r"[T\s,_]*(?P<hour>\d\d?)(?::?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,:]\d+)?)?)?"
+    r"[T\s,_]*(?P<hour>\d\d?)(?::?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,:]\d+|\d{3})?)?)?"
     r"[-\s]*(?:(?P<half>[AaPp])\.?\s?[Mm]\b\.?)?\s*(?:[A-Za-z]{1,5}(?:/\w+)?)?\s*"
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?:\s*[(\[A-Z].*)?"
 )
-_BARE_CLOCK = re.compile(r"(?<=\d[ T])(?:\d\d?[- ]?[AP]M|\d{6}Z?)$|(?<=^\d{8})(?:\d\d){2,3}$")
+_BARE_CLOCK = re.compile(
+    r"(?<=\d[ T])(?:\d\d?[- ]?[AP]M|\d{6}(?:\d{3})?Z?)$|(?<=^\d{8})(?:\d{4}|\d{6}|\d{9})$"
+)
 _MORNING = re.compile(r"(?:上午|午前|오전)(.*)")
 _AFTERNOON = re.compile(r"(?:下午|午後|오후)(.*)")
 _PLAIN = re.compile(r"-?\d{1,19}(?:[.,]\d+)?")
 _GROUPED_EPOCH = re.compile(r"\d{1,3}(?:[., ]\d{3}){3,6}")
 _SERIAL_ZERO = 25_569  # 1970-01-01 in a spreadsheet
+_DAYS_TO_1904 = 1_462
 _SECONDS_LIMIT = 5e9  # the year 2128
 
 
@@ -41,7 +46,7 @@ def kind_of(text: str) -> Kind | None:
     day, time = _split(text.strip())
     if days.is_day(day) and not np.isnan(_clock(time)[0]):
         return Kind.WRITTEN
-    size = abs(_plain(text.strip()))
+    size = abs(as_number(text.strip()))
     if 1e4 <= size < 8e4:
         return Kind.SERIAL
     return Kind.EPOCH if size >= 1e8 or (size > 8e4 and size % 60 == 0) else None
@@ -56,14 +61,31 @@ def is_clock(text: str) -> bool:
     return ":" in text[:3] and not np.isnan(_clock(text)[0])
 
 
-def read_dates(cells: Cells, kind: Kind) -> Stamps:
+def with_clocks(dates: Cells, clocks: Cells) -> Cells:
+    """Dates joined with their times of day, which may be bare digits: 930, 0930 or 093000."""
+    times = clocks.texts
+    if (bare := np.strings.isdigit(times)).any():
+        digits = 6 if np.strings.str_len(times[bare]).max() > 4 else 4
+        times = np.where(bare, np.strings.zfill(times, digits), times)
+        times = np.where(bare & (digits == 4), times + "00", times)
+    days = np.strings.partition(dates.texts, np.array(" 00:00:00", dates.texts.dtype))[0]
+    return replace(dates, texts=np.strings.strip(days + " " + times))
+
+
+def read_dates(cells: Cells, kind: Kind, *, from_1904: bool = False) -> Stamps:
     """NaT where a cell is no date."""
     if kind is Kind.WRITTEN:
         return _written(cells)
-    numbers = np.fromiter(map(_plain, cells.texts), np.float64, len(cells.texts))
+    numbers = np.fromiter(map(as_number, cells.texts), np.float64, len(cells.texts))
+    if not steps.is_calendar(numbers[~np.isnan(numbers)]):
+        raise Unreadable(
+            f"has no column of dates: the numbers in {printable(cells.name)} do not step like a "
+            "calendar. It needs a date and a close on each row."
+        )
     if kind is Kind.EPOCH:
         return _from_epochs(numbers)
-    return Stamps(_times(np.round((numbers - _SERIAL_ZERO) * cadence.DAY)))
+    days = numbers - _SERIAL_ZERO + from_1904 * _DAYS_TO_1904
+    return Stamps(_times(np.round(days * cadence.DAY)))
 
 
 def _written(cells: Cells) -> Stamps:
@@ -113,7 +135,8 @@ def _clock(text: str) -> tuple[float, int]:
     return (hour * 60 + minute) * 60 + second, -offset if match["sign"] == "-" else offset
 
 
-def _plain(text: str) -> float:
+def as_number(text: str) -> float:
+    """A date that is written as one number, or NaN."""
     if _PLAIN.fullmatch(text):
         return float(text.replace(",", "."))
     return float(re.sub(r"\D", "", text)) if _GROUPED_EPOCH.fullmatch(text) else np.nan

@@ -12,9 +12,15 @@ from btcwolf.prices.files.words import month_of
 _ORDERS = ("dmy", "mdy", "ymd")
 _NAMED = "named"  # 24-Apr-19: the day and the year may be either way round
 _SHORT_MONTH = "short month"  # Apr 19: a month, unless it is a day without its year
+_MOST_WORDS = 5  # with more, it is a sentence that mentions a date
 _NO_DAY = np.iinfo(np.int64).min  # NaT
 _EPOCH = date(1970, 1, 1).toordinal()
 _COMPACT = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(?:\.0)?|(\d\d)(\d\d)((?:19|20)\d\d)")
+_COMPACT_TAIWANESE = re.compile(r"(1[0-4]\d)(0[1-9]|1[0-2])([0-3]\d)")
+_TAIWANESE = re.compile(r"(?:民國)?(1[0-4]\d|0\d\d)[-/.年](\d\d?)[-/.月](\d\d?)日?\*?")
+_JAPANESE = re.compile(r"([SHR]|昭和|平成|令和)(\d\d?)[/.年](\d\d?)[/.月](\d\d?)日?")
+_ERAS = {"S": 1925, "昭和": 1925, "H": 1988, "平成": 1988, "R": 2018, "令和": 2018}
+_TAIWAN, _THAILAND = 1911, -543  # what their years lack of ours
 _BARE_MONTH = re.compile(r"\d{4}[-/M年]\d\d?月?|\d\d?[-/]\d{4}")
 
 
@@ -43,6 +49,8 @@ def readings(texts: list[str], *, intraday: bool) -> list[Times]:
 
 def _all_readings(texts: list[str]) -> list[Times]:
     year = int(str(clock.now())[:4])
+    if any(map(_TAIWANESE.fullmatch, texts)):  # then the year 99 is 2010
+        texts = [re.sub(r"^(?=\d\d[-/.年])", "0", text) for text in texts]
     fields = [_fields(text) for text in texts]
 
     def read(order: str) -> Times:
@@ -78,11 +86,18 @@ def _fields(text: str) -> tuple[str, list[str]] | None:
         return None
     if compact := _COMPACT.fullmatch(text):
         return "ymd" if compact[1] else "", [part for part in compact.groups() if part]
-    numbers = re.findall(r"\d+", text)
+    numbers, names = re.findall(r"\d+", text), re.findall(r"[^\W\d_]+", text)
+    if len(names) > _MOST_WORDS:
+        return None
+    if era := _JAPANESE.fullmatch(text):
+        return "ymd", [str(_ERAS[era[1]] + int(era[2])), era[3], era[4]]
+    if taiwanese := _TAIWANESE.fullmatch(text) or _COMPACT_TAIWANESE.fullmatch(text):
+        year, month, day = taiwanese.groups()
+        return "ymd", [str(_TAIWAN + int(year)), month, day]
     if len(numbers) == 3:
         return "ymd" if len(numbers[0]) == 4 else "", numbers
     # A weekday comes first and may look like a month: "mar." is also Tuesday.
-    months = [month for word in re.findall(r"[^\W\d_]+", text) if (month := month_of(word))]
+    months = [month for word in names if (month := month_of(word))]
     if months and len(numbers) == 2:
         order = "ymd" if len(numbers[0]) == 4 else _NAMED if text[0].isdigit() else "dmy"
         return order, [numbers[0], str(months[-1]), numbers[1]]
@@ -108,6 +123,8 @@ def _place(fields: tuple[str, list[str]] | None, order: str, this_year: int) -> 
     if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
         return _NO_DAY
     full_year = int(year) if len(year) == 4 else this_year + 1 - (this_year + 1 - int(year)) % 100
+    if 2450 < full_year < 2650:
+        full_year += _THAILAND
     try:
         return date(full_year, int(month), int(day)).toordinal() - _EPOCH
     except ValueError:

@@ -5,7 +5,7 @@ Cells are grouped by shape (every digit a 9), so a million of them need only a f
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -24,6 +24,8 @@ _NUMBER = re.compile(
     rf"(?P<before>{_DRESS}|[^\x00-\x7f] ?)(?P<digits>[.,]?9(?:[9.,{_GAPS}]*9)?(?:[eE][-+]?9+)?)"
     rf"(?:[.,]-?)?(?P<after>{_DRESS})"
 )
+_MULTIPLIERS = {"K": 1e3, "k": 1e3, "M": 1e6, "B": 1e9, "万": 1e4, "亿": 1e8}
+_PROBED = 200
 _SPREADSHEET_ERRORS = ("#", "Err:")
 _GRAMMAR = {
     mark: re.compile(
@@ -33,7 +35,6 @@ _GRAMMAR = {
     for mark, other in (".,", ",.")
 }
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + _GAPS) for mark, other in (".,", ",.")}
-_PLAIN = re.compile(r"-?9+(?:\.9+)?")
 _FRACTION = re.compile(r"(?<![\d.,])0([.,])\d")
 
 
@@ -68,6 +69,8 @@ def read_numbers(cells: Cells, usual_mark: str | None, *, strict: bool = True) -
 
     `usual_mark` settles a column in which every number is like 1,234.
     """
+    if (plain := _plain_numbers(cells)) is not None:
+        return plain
     texts = cells.tolist()
     forms, places = distinct(_forms(texts))
     shapes = [_judge(form) for form in forms]
@@ -85,8 +88,6 @@ def read_numbers(cells: Cells, usual_mark: str | None, *, strict: bool = True) -
             proofs.setdefault(shape.marks, row)
 
     def values(mark: str) -> Floats:
-        if mark == "." and all(map(_PLAIN.fullmatch, forms)):
-            return np.fromiter(map(float, texts), np.float64, len(texts))
         table = _TO_PYTHON[mark]
         usable = [shape if shape and mark in shape.marks else None for shape in shapes]
         numbers = (
@@ -109,6 +110,31 @@ def read_numbers(cells: Cells, usual_mark: str | None, *, strict: bool = True) -
         f"has {cells.cite(proofs['.,'])}, and nothing shows whether that mark is for thousands or "
         "decimals. Save the prices without thousands marks and with two or four decimals."
     )
+
+
+def read_amounts(cells: Cells, usual_mark: str | None, *, strict: bool = False) -> Floats:
+    """Numbers that may end in a multiplier, as volumes do: 1.2K, 3.4M."""
+    texts, scale = cells.texts, np.ones(len(cells.texts))
+    for suffix, factor in _MULTIPLIERS.items():
+        if (scaled := np.strings.endswith(texts, suffix)).any():
+            texts = np.where(scaled, np.strings.rstrip(texts, f"{suffix} "), texts)
+            scale[scaled] = factor
+    with np.errstate(over="ignore"):
+        return read_numbers(replace(cells, texts=texts), usual_mark, strict=strict) * scale
+
+
+def _plain_numbers(cells: Cells) -> Floats | None:
+    """The quick way, for a column of nothing but digits and a mark that its first rows prove."""
+    texts, marks = cells.texts, proven_marks(cells[:_PROBED].tolist())
+    if "." not in marks:
+        if (np.strings.find(texts, ".") >= 0).any():
+            return None
+        texts = np.strings.replace(texts, ",", ".") if marks else texts
+    try:
+        with np.errstate(over="ignore"):
+            return np.asarray(texts.astype(np.float64))
+    except ValueError:
+        return None
 
 
 def _forms(texts: list[str]) -> list[str]:

@@ -5,22 +5,26 @@ from pathlib import Path
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Times
-from btcwolf.engine.bars import Bars
+from btcwolf.engine.arrays import Flags, Floats, Times
 from btcwolf.errors import InputError
 from btcwolf.prices.cleaning import Rows, clean
-from btcwolf.prices.files import columns, symbols
-from btcwolf.prices.files.body import read_columns
+from btcwolf.prices.files import columns, cut, steps, symbols
+from btcwolf.prices.files.body import Body, read_body
 from btcwolf.prices.files.cells import Cells
-from btcwolf.prices.files.dates import read_dates
+from btcwolf.prices.files.content import read_bytes
+from btcwolf.prices.files.dates import read_dates, with_clocks
+from btcwolf.prices.files.formats import table_of
 from btcwolf.prices.files.layout import Layout, find_layout
-from btcwolf.prices.files.numbers import has_digit, is_number, proven_marks, read_numbers
+from btcwolf.prices.files.leftovers import count_undated
+from btcwolf.prices.files.numbers import read_numbers
+from btcwolf.prices.files.prices import latest_rows, read_bars
 from btcwolf.prices.files.refusal import Unreadable
-from btcwolf.prices.files.table import Table, open_table
+from btcwolf.prices.files.table import Table
+from btcwolf.prices.files.words import Role
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
 from btcwolf.prices.span import Span
-from btcwolf.prices.splits import adjust, choose_close
+from btcwolf.prices.stamps import Stamps
 from btcwolf.prices.wording import printable
 
 _ROWS_TO_JUDGE_BY = 2_000
@@ -28,99 +32,119 @@ _ROWS_TO_JUDGE_BY = 2_000
 
 def read_file(source: Source, span: Span) -> PriceSeries:
     path = source.data or "-"
+    name, subject = ("standard input", "Standard input") if path == "-" else (Path(path).name, path)
     try:
-        name = "standard input" if path == "-" else Path(path).name
-        rows = _read_rows(name, open_table(path), source.column, source.symbol or None)
+        table = table_of(read_bytes(path), source.sheet or None)
+        rows = _read_rows(name, table, source.column or None, source.symbol or None)
     except Unreadable as error:
-        subject = "Standard input" if path == "-" else path
         raise InputError(f"{subject} {error}", error.field) from None
+    except MemoryError:
+        raise InputError(f"{subject} does not fit in memory. Save a part of it.", "data") from None
+    del table  # it holds the whole file
     calendar = replace(rows.calendar, exchange=source.exchange or None)
     return clean(replace(rows, calendar=calendar), span)
 
 
 def _read_rows(name: str, table: Table, column: str | None, symbol: str | None) -> Rows:
-    layout, asset = symbols.side_by_side(find_layout(table.head()), symbol)
+    layout, asset = symbols.side_by_side(find_layout(table), symbol)
     named = columns.by_name(layout, column)
-    prices = named.used() if named else set(columns.unnamed_candidates(layout))
+    candidates = [] if named else columns.unnamed_candidates(layout)
+    prices = named.used() if named else {*candidates, *layout.with_role(Role.VOLUME)}
     labels = [] if asset else symbols.name_columns(layout)
     clock = set() if layout.time is None else {layout.time}
-    cells = read_columns(table, layout, {layout.date, *clock, *prices, *labels})
+    body = read_body(table, layout, {layout.date, *clock, *prices, *labels})
 
-    dates = _dates(layout, cells)
-    stamps = read_dates(dates, layout.kind)
+    stamps = _stamps(table, layout, body)
     kept = ~np.isnat(stamps.times)
-    closes = {named.close} if named else prices
-    undated = _count_undated(dates[~kept], [cells[i][~kept] for i in closes])
+    undated = count_undated(table, layout, body, kept, {named.close} if named else set(candidates))
+    _refuse_ticks(layout, body, stamps.times, candidates)
+    picked = symbols.Picked(asset)
     if asset is None:
-        names = {i: cells[i][kept] for i in labels}
-        ours, asset = symbols.stacked(layout, names, stamps.times[kept], symbol)
-        kept[kept] = ours
+        names = {i: _only(body.columns[i], kept) for i in labels}
+        kept[kept], picked = symbols.stacked(layout, names, stamps.times[kept], symbol)
+    times = stamps.times[kept]
+    _refuse_a_stray_time(times, body.columns.pop(layout.date), kept)
 
-    times, cells = stamps.times[kept], {i: cells.pop(i)[kept] for i in sorted(prices)}
-    mark = _usual_mark(layout, table.delimiter)
-    chosen = named or _infer_columns(layout, times, cells, mark)
-    bars, title, notes = _bars(layout, chosen, times, cells, mark)
-    name = f"{name} ({printable(asset)})" if asset else name
-    notes = (*table.notes, *stamps.notes, *chosen.notes, *notes)
+    cells = {i: _only(body.columns.pop(i), kept) for i in prices}
+    chosen = named or columns.by_behaviour(layout, _values(layout, cells, times, candidates))
+    on_end = (
+        _blank_a_cut_number(layout, body, cells, chosen) if table.open_ended and kept[-1] else ()
+    )
+    odd = body.lengths[kept] != np.bincount(body.lengths[kept]).argmax()
+    bars, title, on_close = read_bars(layout, chosen, times, cells, odd, column is not None)
+    name = f"{name} ({printable(picked.asset)})" if picked.asset else name
+    notes = (
+        *table.notes,
+        *stamps.notes,
+        *picked.renamings(bars),
+        *chosen.notes,
+        *on_close,
+        *on_end,
+    )
     return Rows(name, bars, title, notes, stamps.calendar, undated, live=True)
 
 
-def _dates(layout: Layout, cells: dict[int, Cells]) -> Cells:
+def _only(cells: Cells, rows: Flags) -> Cells:
+    """Without a copy where the rows are one run, as in nearly every file."""
+    first, count = int(np.argmax(rows)), int(rows.sum())
+    return cells[first : first + count] if rows[first : first + count].all() else cells[rows]
+
+
+def _stamps(table: Table, layout: Layout, body: Body) -> Stamps:
     """The dates, joined with their times of day where those have a column of their own."""
-    dates = cells[layout.date]
-    if layout.time is None:
-        return dates
-    days = np.strings.replace(dates.texts, " 00:00:00", "")
-    return replace(dates, texts=np.strings.strip(days + " " + cells[layout.time].texts))
+    dates = body.columns[layout.date]
+    if table.open_ended and body.lengths[-1] == layout.date + 1 and cut.is_cut_date(dates):
+        dates.texts[-1] = ""
+    if layout.time is not None:
+        dates = with_clocks(dates, body.columns.pop(layout.time))
+    stamps = read_dates(dates, layout.kind, from_1904=table.from_1904)
+    if np.isnat(stamps.times).all():
+        cited = dates.cite(int(np.argmax(dates.texts != "")))
+        raise Unreadable(f"has {cited}: not a date. Save the dates as YYYY-MM-DD.")
+    return stamps
 
 
-def _count_undated(dates: Cells, prices: list[Cells]) -> int:
-    """Titles and footers have no price; a price under a mistyped date must not vanish."""
-    rows = zip(*(cells.tolist() for cells in prices), strict=True)
-    priced = [row for row, texts in enumerate(rows) if any(map(is_number, texts))]
-    for row in priced:
-        if has_digit(dates.texts[row]):
-            raise Unreadable(f"has {dates.cite(row)}, which is not a date like the others.")
-    return len(priced)
+def _refuse_a_stray_time(times: Times, dates: Cells, kept: Flags) -> None:
+    if (row := steps.stray_time(times)) is not None:
+        cited = dates.cite(int(np.flatnonzero(kept)[row]))
+        raise Unreadable(f"has {cited}, far from the dates around it. Correct or delete it.")
 
 
-def _usual_mark(layout: Layout, delimiter: str | None) -> str | None:
-    """The decimal mark that the first rows prove. Failing that, a point is one in a plain CSV."""
-    cells = [row[i] for row in layout.sample for i in layout.others()]
-    if marks := proven_marks(cells):
-        return marks.pop() if len(marks) == 1 else None
-    continental = delimiter == ";" or any("," in cell for cell in filter(is_number, cells))
-    return None if continental else "."
+def _blank_a_cut_number(
+    layout: Layout, body: Body, cells: dict[int, Cells], chosen: columns.Columns
+) -> tuple[str, ...]:
+    """Empty the cell in which the file breaks off, if it does, and say so where that matters."""
+    column = int(body.lengths[-1]) - 1
+    if column not in chosen.used():
+        return ()
+    short = body.lengths[-1] < min(body.lengths[-2:][0], len(layout.names))
+    if not (short or (column != chosen.volume and cut.is_cut_number(cells[column], layout.mark))):
+        return ()
+    cited, cells[column].texts[-1] = cells[column].cite(-1), ""
+    note = f"The file seems to break off inside {cited}. If it is whole, end it with a line break."
+    return (note,) if column in (chosen.close, chosen.adjusted) else ()
 
 
-def _infer_columns(
-    layout: Layout, times: Times, cells: dict[int, Cells], mark: str | None
-) -> columns.Columns:
-    latest = np.argsort(times, kind="stable")[-_ROWS_TO_JUDGE_BY:]
-    alone = len(cells) == 1  # then its faults are the file's, not a reason to look elsewhere
-    values = {i: read_numbers(texts[latest], mark, strict=alone) for i, texts in cells.items()}
-    return columns.by_behaviour(layout, values)
+def _refuse_ticks(layout: Layout, body: Body, times: Times, candidates: list[int]) -> None:
+    """Bars with a range may come at any times, and each asset may have its own."""
+    if layout.with_role(Role.HIGH) and layout.with_role(Role.OPEN):
+        return
+    rows = ~np.isnat(times)
+    for column in set(layout.with_role(Role.SYMBOL)[:1]) & set(body.columns):
+        names = body.columns[column].texts
+        rows &= names == names[np.argmax(rows)]
+    if steps.are_ticks(times[rows]) and not columns.find_candles(
+        layout, _values(layout, body.columns, times, candidates)
+    ):
+        raise Unreadable(
+            "holds single trades or ticks, not bars: its times follow no fixed step. "
+            "Save one close for each minute, hour or day."
+        )
 
 
-def _bars(
-    layout: Layout,
-    chosen: columns.Columns,
-    times: Times,
-    cells: dict[int, Cells],
-    mark: str | None,
-) -> tuple[Bars, str, tuple[str, ...]]:
-    """The bars, the name of their close, and notes on what was decided."""
-
-    def numbers(column: int | None, *, strict: bool = False) -> Floats:
-        if column is None:
-            return np.full(len(times), np.nan)
-        return read_numbers(cells[column], mark, strict=strict)
-
-    close, title = numbers(chosen.close, strict=True), printable(layout.names[chosen.close])
-    bars = Bars(times, close, numbers(chosen.high), numbers(chosen.low))
-    if chosen.plain is not None:
-        bars = adjust(replace(bars, close=numbers(chosen.plain)), close)
-    if chosen.adjusted is None:
-        return bars, title, ()
-    titles = title, printable(layout.names[chosen.adjusted])
-    return choose_close(bars, numbers(chosen.adjusted), titles)
+def _values(
+    layout: Layout, cells: dict[int, Cells], times: Times, candidates: list[int]
+) -> dict[int, Floats]:
+    latest = latest_rows(times, _ROWS_TO_JUDGE_BY)
+    alone = len(candidates) == 1  # then its faults are the file's, not a reason to look elsewhere
+    return {i: read_numbers(cells[i][latest], layout.mark, strict=alone) for i in candidates}

@@ -1,0 +1,76 @@
+"""The chosen columns as bars, once their numbers have borne out their names."""
+
+import numpy as np
+
+from btcwolf.engine.arrays import Flags, Floats, Ints, Times
+from btcwolf.engine.bars import Bars
+from btcwolf.prices.files import agreement
+from btcwolf.prices.files.cells import Cells
+from btcwolf.prices.files.columns import Columns, ask
+from btcwolf.prices.files.layout import Layout
+from btcwolf.prices.files.numbers import read_amounts, read_numbers
+from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.words import Role
+from btcwolf.prices.splits import adjust, choose_close
+from btcwolf.prices.wording import printable
+
+_ROWS_TO_JUDGE_BY = 20_000
+
+
+def read_bars(
+    layout: Layout, chosen: Columns, times: Times, cells: dict[int, Cells], odd: Flags, asked: bool
+) -> tuple[Bars, str, tuple[str, ...]]:
+    """The bars, the name of their close, and notes on what was decided.
+
+    `odd` rows have more or fewer cells than most. A column that was `asked` for is not doubted.
+    """
+
+    def numbers(column: int | None) -> Floats:
+        if column is None:
+            return np.broadcast_to(np.nan, len(times))
+        read = read_amounts if layout.roles[column] is Role.VOLUME else read_numbers
+        return read(cells[column], layout.mark, strict=column == chosen.close)
+
+    plain = chosen.close if chosen.plain is None else chosen.plain
+    title, judged = printable(layout.names[plain]), latest_rows(times, _ROWS_TO_JUDGE_BY)
+    bars = Bars(times, *map(numbers, (plain, chosen.high, chosen.low, chosen.open, chosen.volume)))
+    if not asked:
+        _check_names(bars[judged], layout, title)
+        _check_odd_rows(bars[odd], cells[plain][odd], bars[judged])
+
+    other = chosen.adjusted if chosen.plain is None else chosen.close
+    if other is None:
+        return bars, title, ()
+    adjusted, other_title = numbers(other), printable(layout.names[other])
+    if not (asked or agreement.moves_with(adjusted[judged], bars.close[judged])):
+        return bars, title, (f"Used {title}: {other_title} does not move with it.",)
+    if other == chosen.close:
+        return adjust(bars, adjusted), other_title, ()
+    return choose_close(bars, adjusted, (title, other_title))
+
+
+def latest_rows(times: Times, count: int) -> Ints:
+    """Oldest first. Rows that share a time keep the file's direction."""
+    backwards = len(times) > 1 and times[0] > times[-1]
+    rows = np.arange(len(times))[:: -1 if backwards else 1]
+    return rows[np.argsort(times[rows], kind="stable")[-count:]]
+
+
+def _check_names(bars: Bars, layout: Layout, title: str) -> None:
+    if not agreement.fits_its_range(bars):
+        problem = f"{title} is seldom between the low and the high"
+    elif agreement.is_backwards(bars):
+        problem = f"{title} behaves as an open, and the open as a close"
+    else:
+        return
+    raise ask(f"has names that do not fit its columns: {problem}", layout)
+
+
+def _check_odd_rows(odd: Bars, closes: Cells, usual: Bars) -> None:
+    """In a row that has lost or gained a cell, another number may stand where the close does."""
+    slipped = agreement.beyond_range(odd.close, odd.high, odd.low) > 0
+    if slipped.any() and not agreement.share_outside(usual.close, usual.high, usual.low) > 0.2:
+        raise Unreadable(
+            f"has {closes.cite(int(np.argmax(slipped)))}, outside its low and high, in a row with "
+            "another number of cells. Correct or delete it."
+        )
