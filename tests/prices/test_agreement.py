@@ -54,6 +54,19 @@ def test_an_adjusted_close_moves_with_the_close(read, name, close):
     assert "adjusted does not move with it" in series.notes[0]
 
 
+@pytest.mark.parametrize("row", [0, 17, 39])
+def test_one_wrong_close_is_no_split(read, row):
+    frame = FRAME.assign(**{"Adj Close": FRAME.Close * 0.9})
+    frame.iloc[row, 3] *= 3
+    assert read(frame.to_csv()).column == "Close"
+
+
+def test_a_split_after_the_end_does_not_choose_the_column(read):
+    frame = FRAME[["Close"]].mul(np.repeat([4, 1], 20), axis=0).assign(Adjusted=FRAME.Close)
+    assert read(frame.to_csv()).column == "Adjusted"
+    assert read(frame.to_csv(), end="2023-03-20").column == "Close"
+
+
 def test_counts_are_no_dates(read):
     frame = FRAME.assign(times=RNG.integers(10_000, 70_000, 40))
     with pytest.raises(InputError, match="do not step like a calendar"):
@@ -185,7 +198,7 @@ def test_trades_are_called_so(read, pace, header, row):
     [
         np.arange(40),
         np.arange(40) * 300 + RNG.integers(0, 20, 40),
-        np.sort(RNG.choice(400, 40, replace=False)) * 60,
+        np.sort(RNG.choice(400, 40, replace=False)) * 60 + 59,
     ],
     ids=["seconds", "polled", "thin trade"],
 )

@@ -65,6 +65,18 @@ def moves_with(one: Floats, other: Floats) -> bool:
     return any(np.mean(mine == theirs) > 0.65 for mine, theirs in signs)
 
 
+def lone_quarrels(bars: Bars, adjusted: Floats) -> Flags:
+    """Rows in which alone the two closes part ways. After a split or a payout, they stay apart."""
+    rows = np.flatnonzero(filled(bars.close, adjusted))
+    rows = rows[np.argsort(bars.times[rows], kind="stable")]
+    steps = np.diff(np.log(np.abs(adjusted[rows])) - np.log(np.abs(bars.close[rows])))
+    lone = np.zeros(len(bars), dtype=bool)
+    lone[rows[1:-1]] = np.abs(steps[:-1] + steps[1:]) < np.abs(steps[1:]) / 10
+    if share_outside(bars.close, bars.high, bars.low) < 0.2:
+        lone |= (beyond_range(bars.close, bars.high, bars.low) > 0) & (bars.close != adjusted)
+    return lone
+
+
 def follows(opening: Floats, close: Floats) -> bool:
     """Whether bars open nearer to the close before them than they close to the open before."""
     wins, losses = _votes(opening, close)

@@ -15,7 +15,9 @@ _FAR = 5
 
 def is_cut_date(cells: Cells) -> bool:
     *above, last = cells[-_COMPARED:].tolist()
-    return len(above) >= _HABIT and len(last) < min(map(len, above))
+    if len(above) < _HABIT or last[-4:] == above[-1][-4:]:  # it still ends in its year
+        return False
+    return len(last) < min(map(len, above))
 
 
 def is_cut_number(cells: Cells, mark: str | None) -> bool:

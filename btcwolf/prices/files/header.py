@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from btcwolf.prices.files.cells import Row
-from btcwolf.prices.files.dates import is_clock
+from btcwolf.prices.files.dates import is_clock, kind_of
 from btcwolf.prices.files.numbers import is_number
 from btcwolf.prices.files.words import Role, role_of, roles_of
 
@@ -74,6 +74,10 @@ def _is_numbering(row: Row) -> bool:
     return len(numbers) > 1 and numbers == [str(n) for n in range(len(numbers))]
 
 
+def _is_figure(cell: str) -> bool:
+    return is_number(cell) or is_clock(cell) or kind_of(cell) is not None
+
+
 def _familiar(row: Row) -> int:
     return len(set(roles_of(row)) - {None, Role.SYMBOL})
 
@@ -83,7 +87,7 @@ def _score(row: Row, usual: Row, date: int) -> float:
     corner = row[date] if date < len(row) else ""
     names = [cell for i, cell in enumerate(row) if i != date and cell and not is_number(cell)]
     cells, columns = (len(cells) - cells.count("") for cells in (row, usual))
-    cornered, numeric = role_of(corner) is Role.DATE, any(map(is_number, row))
+    cornered, numeric = role_of(corner) is Role.DATE, any(map(_is_figure, row))
     if not names or (cells * 2 < columns and not cornered):
         return 0
     if numeric and corner and not cornered and _familiar(row) < 4:  # a label and its figures

@@ -14,7 +14,7 @@ Object: TypeAlias = dict[str, Node]
 Path: TypeAlias = tuple[str, ...]
 
 _PROBED, _SHORT = 20, 6
-_MOST_COLUMNS = 500
+_MOST_COLUMNS, _MOST_FIELDS = 500, 100
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,10 @@ def _in_object(node: Object, path: Path) -> Iterator[Part]:
             return
     for length in dict.fromkeys(len(value) for _, value in columns):
         yield _side_by_side([(key, value) for key, value in columns if len(value) == length], path)
+    envelope = node if len(node) <= _MOST_FIELDS else None  # more keys are assets, not fields
     for key, value in node.items():
         if key not in series:
-            yield from parts_of(value, (*path, key), node)
+            yield from parts_of(value, (*path, key), envelope)
 
 
 def _records(items: list[Node], path: Path) -> Part:

@@ -28,8 +28,8 @@ def json_table(text: str) -> Table:
             alike[_kind(part)].append(part)
     except RecursionError:
         raise Unreadable("is JSON that is nested too deeply to be a table.") from None
+    rivals = sum(all(_promise(parts)) for parts in alike.values()) > 1
     for parts in sorted(alike.values(), key=_promise, reverse=True):
-        rivals = sum(_promise(others)[:2] == (True, True) for others in alike.values()) > 1
         notes = (f"Read the list {quoted(parts[0].path[-1])}.",) if rivals and parts[0].path else ()
         if (table := _joined(parts, notes)).has_prices():
             check_rows(sum(part.size for part in parts))

@@ -34,17 +34,25 @@ def count_undated(table: Table, layout: Layout, body: Body, dated: Flags, closes
         if line <= layout.skip:
             count += _reads_as_data(row, layout)
             continue
-        if len(data) and data[0] < line < data[-1]:
+        if amid := bool(data[0] < line < data[-1]):
             _refuse_a_break(row, layout, closes, table.place(line))
-        cut = table.open_ended and line == layout.skip + len(dated)
-        count += _has_price(row, layout, closes, table.place(line), cut=cut)
+        if table.open_ended and line == layout.skip + len(dated) and _is_stump(row, layout):
+            count += 1
+        else:
+            garbled = amid and row[layout.date][:1].isdigit()
+            count += _has_price(row, layout, closes, table.place(line)) or garbled
     return count
 
 
-def _has_price(row: Row, layout: Layout, closes: set[int], place: str, *, cut: bool) -> bool:
+def _is_stump(row: Row, layout: Layout) -> bool:
+    """Whether it stops inside its date."""
+    date = row[layout.date]
+    shorter = len(date) < len(layout.sample[-1][layout.date])
+    return shorter and date[:1].isdigit() and not any(row[layout.date + 1 :])
+
+
+def _has_price(row: Row, layout: Layout, closes: set[int], place: str) -> bool:
     date, priced = row[layout.date], any(is_number(row[i]) for i in closes)
-    if cut and len(list(filter(None, row))) <= layout.date + 1 and date[:1].isdigit():
-        return True  # the file breaks off inside this date
     if priced and has_digit(date):
         raise Unreadable(
             f"has {quoted(date)} in {printable(layout.names[layout.date])} on {place}, "

@@ -1,5 +1,7 @@
 """The chosen columns as bars, once their numbers have borne out their names."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from btcwolf.engine.arrays import Flags, Floats, Ints, Times
@@ -11,25 +13,35 @@ from btcwolf.prices.files.layout import Layout
 from btcwolf.prices.files.numbers import read_amounts, read_numbers
 from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.words import Role
+from btcwolf.prices.span import Span
 from btcwolf.prices.splits import adjust, choose_close
 from btcwolf.prices.wording import printable
 
 _ROWS_TO_JUDGE_BY = 20_000
 
 
-def read_bars(
-    layout: Layout, chosen: Columns, times: Times, cells: dict[int, Cells], odd: Flags, asked: bool
-) -> tuple[Bars, str, tuple[str, ...]]:
-    """The bars, the name of their close, and notes on what was decided.
+@dataclass(frozen=True)
+class Dated:
+    """The cells of one asset's dated rows. `odd` rows have more or fewer cells than most."""
 
-    `odd` rows have more or fewer cells than most. A column that was `asked` for is not doubted.
-    """
+    times: Times
+    cells: dict[int, Cells]
+    odd: Flags
+
+
+def read_bars(
+    layout: Layout, chosen: Columns, rows: Dated, span: Span, *, asked: bool
+) -> tuple[Bars, str, tuple[str, ...]]:
+    """The bars, the name of their close, and notes. What was `asked` for is not doubted."""
+    times, cells, odd = rows.times, rows.cells, rows.odd
 
     def numbers(column: int | None) -> Floats:
         if column is None:
             return np.broadcast_to(np.nan, len(times))
         read = read_amounts if layout.roles[column] is Role.VOLUME else read_numbers
-        return read(cells[column], layout.mark, strict=column == chosen.close)
+        values = read(cells[column], layout.mark, strict=column == chosen.close)
+        values[np.isinf(values)] = np.nan
+        return values
 
     plain = chosen.close if chosen.plain is None else chosen.plain
     title, judged = printable(layout.names[plain]), latest_rows(times, _ROWS_TO_JUDGE_BY)
@@ -46,7 +58,9 @@ def read_bars(
         return bars, title, (f"Used {title}: {other_title} does not move with it.",)
     if other == chosen.close:
         return adjust(bars, adjusted), other_title, ()
-    return choose_close(bars, adjusted, (title, other_title))
+    evidence = np.where(agreement.lone_quarrels(bars, adjusted), np.nan, adjusted)
+    taken, title, notes = choose_close(bars, evidence, (title, other_title), span)
+    return bars if taken is bars else adjust(bars, adjusted), title, notes
 
 
 def latest_rows(times: Times, count: int) -> Ints:

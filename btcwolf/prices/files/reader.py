@@ -17,7 +17,7 @@ from btcwolf.prices.files.formats import table_of
 from btcwolf.prices.files.layout import Layout, find_layout
 from btcwolf.prices.files.leftovers import count_undated
 from btcwolf.prices.files.numbers import read_numbers
-from btcwolf.prices.files.prices import latest_rows, read_bars
+from btcwolf.prices.files.prices import Dated, latest_rows, read_bars
 from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import Role
@@ -34,18 +34,17 @@ def read_file(source: Source, span: Span) -> PriceSeries:
     path = source.data or "-"
     name, subject = ("standard input", "Standard input") if path == "-" else (Path(path).name, path)
     try:
-        table = table_of(read_bytes(path), source.sheet or None)
-        rows = _read_rows(name, table, source.column or None, source.symbol or None)
+        rows = _read_rows(name, table_of(read_bytes(path), source.sheet or None), source, span)
     except Unreadable as error:
         raise InputError(f"{subject} {error}", error.field) from None
     except MemoryError:
         raise InputError(f"{subject} does not fit in memory. Save a part of it.", "data") from None
-    del table  # it holds the whole file
     calendar = replace(rows.calendar, exchange=source.exchange or None)
     return clean(replace(rows, calendar=calendar), span)
 
 
-def _read_rows(name: str, table: Table, column: str | None, symbol: str | None) -> Rows:
+def _read_rows(name: str, table: Table, source: Source, span: Span) -> Rows:
+    column, symbol = source.column or None, source.symbol or None
     layout, asset = symbols.side_by_side(find_layout(table), symbol)
     named = columns.by_name(layout, column)
     candidates = [] if named else columns.unnamed_candidates(layout)
@@ -67,21 +66,14 @@ def _read_rows(name: str, table: Table, column: str | None, symbol: str | None) 
 
     cells = {i: _only(body.columns.pop(i), kept) for i in prices}
     chosen = named or columns.by_behaviour(layout, _values(layout, cells, times, candidates))
-    on_end = (
-        _blank_a_cut_number(layout, body, cells, chosen) if table.open_ended and kept[-1] else ()
-    )
-    odd = body.lengths[kept] != np.bincount(body.lengths[kept]).argmax()
-    bars, title, on_close = read_bars(layout, chosen, times, cells, odd, column is not None)
+    notes = [*table.notes, *stamps.notes, *chosen.notes]
+    if table.open_ended and kept[-1]:
+        notes += _blank_a_cut_number(layout, body, cells, chosen)
+    rows = Dated(times, cells, body.lengths[kept] != np.bincount(body.lengths[kept]).argmax())
+    bars, title, on_close = read_bars(layout, chosen, rows, span, asked=column is not None)
+    notes += [*on_close, *picked.renamings(bars)]
     name = f"{name} ({printable(picked.asset)})" if picked.asset else name
-    notes = (
-        *table.notes,
-        *stamps.notes,
-        *picked.renamings(bars),
-        *chosen.notes,
-        *on_close,
-        *on_end,
-    )
-    return Rows(name, bars, title, notes, stamps.calendar, undated, live=True)
+    return Rows(name, bars, title, tuple(notes), stamps.calendar, undated, live=True)
 
 
 def _only(cells: Cells, rows: Flags) -> Cells:

@@ -23,11 +23,11 @@ def is_calendar(numbers: Floats) -> bool:
 
 def are_ticks(times: Times) -> bool:
     """Moments off any grid, mostly minutes apart or less, or seconds that trades crowd into."""
-    if len(times) < _FEW or not (times.astype(np.int64) % 5).any():
-        return False
     moments, counts = np.unique(times.astype(np.int64), return_counts=True)
     gaps = np.diff(moments)
-    usual = np.median(gaps) if len(gaps) else np.inf
+    if len(times) < _FEW or not (gaps % 5).any():
+        return False
+    usual = np.median(gaps)
     crowded = usual < 5 and np.bincount(counts).max() < 0.95 * len(counts)
     return bool(crowded or (usual <= 10 * cadence.MINUTE and not _is_even(gaps)))
 
