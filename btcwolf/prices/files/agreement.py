@@ -10,6 +10,7 @@ from btcwolf.engine.bars import Bars
 
 _ROUNDING = 1e-6
 _FEW = 8
+_LEAP = 0.15
 
 
 def filled(*columns: Floats) -> Flags:
@@ -69,9 +70,11 @@ def lone_quarrels(bars: Bars, adjusted: Floats) -> Flags:
     """Rows in which alone the two closes part ways. After a split or a payout, they stay apart."""
     rows = np.flatnonzero(filled(bars.close, adjusted))
     rows = rows[np.argsort(bars.times[rows], kind="stable")]
-    steps = np.diff(np.log(np.abs(adjusted[rows])) - np.log(np.abs(bars.close[rows])))
+    plain, smooth = np.diff(np.log(np.abs([bars.close[rows], adjusted[rows]])))
+    apart = smooth - plain
     lone = np.zeros(len(bars), dtype=bool)
-    lone[rows[1:-1]] = np.abs(steps[:-1] + steps[1:]) < np.abs(steps[1:]) / 10
+    lone[rows[1:-1]] = np.abs(apart[:-1] + apart[1:]) < np.abs(apart[1:]) / 10
+    lone[rows[1:][-1:]] = np.abs(smooth[-1:]) > np.abs(plain[-1:]) + _LEAP
     if share_outside(bars.close, bars.high, bars.low) < 0.2:
         lone |= (beyond_range(bars.close, bars.high, bars.low) > 0) & (bars.close != adjusted)
     return lone

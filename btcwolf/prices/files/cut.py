@@ -11,6 +11,7 @@ from btcwolf.prices.files.numbers import read_numbers
 _COMPARED, _NEAR = 1_000, 20
 _HABIT = 10  # rows that it takes to show how many decimals a column has
 _FAR = 5
+_RARE = 0.001  # of whole files may end in a number that is rounder than any before it
 
 
 def is_cut_date(cells: Cells) -> bool:
@@ -47,7 +48,8 @@ def _lacks_decimals(above: list[str], decimals: list[int]) -> bool:
     if len(above) < _HABIT or last >= min(usual):
         return False
     padded = min(usual) == max(usual) and any(text.endswith("0") for text in above)
-    return padded or (len(above) >= 3 * _HABIT and last + 2 <= float(np.median(usual)))
+    chance = 0.1 ** float(np.median(usual) - last)
+    return padded or bool(chance * (1 - chance) ** len(above) <= _RARE)
 
 
 def _decimals(text: str, mark: str) -> int:

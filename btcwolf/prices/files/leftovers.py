@@ -47,7 +47,7 @@ def count_undated(table: Table, layout: Layout, body: Body, dated: Flags, closes
 def _is_stump(row: Row, layout: Layout) -> bool:
     """Whether it stops inside its date."""
     date = row[layout.date]
-    shorter = len(date) < len(layout.sample[-1][layout.date])
+    shorter = len(date) < max(len(other[layout.date]) for other in layout.sample)
     return shorter and date[:1].isdigit() and not any(row[layout.date + 1 :])
 
 
@@ -69,7 +69,7 @@ def _has_price(row: Row, layout: Layout, closes: set[int], place: str) -> bool:
 def _reads_as_data(row: Row, layout: Layout) -> bool:
     """Whether, split at every delimiter, it has a date and about a row's numbers, but no prose."""
     pieces = [piece for piece in _ANY_DELIMITER.split(" ".join(row)[:2000]) if piece]
-    usual = _ANY_DELIMITER.split(" ".join(layout.sample[-1]))
+    usual = _ANY_DELIMITER.split(" ".join(layout.sample[len(layout.sample) // 2]))
     dates = [cell for cell in (*row, *pieces) if kind_of(cell) is layout.kind]
     numbers = sum(is_number(piece) for piece in pieces if piece not in dates[:1])
     words = sum(not has_digit(piece) for piece in pieces)
