@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from btcwolf.api.functions import Result, audit, decompose, forecast, load_prices, run
     from btcwolf.api.transformer import CausalModes
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BtcwolfError",
     "CausalModes",
