@@ -22,6 +22,7 @@ def with_line(place, line, lines=LINES):
         "Open High Low Volume Close",
         "High Low Close Volume Trades",
         "Close High Low Open Volume",
+        "Avaus Price Alin Päätös Vaihto",
     ],
 )
 def test_slipped_names_are_refused_until_a_column_is_chosen(read, names):

@@ -54,6 +54,9 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
         return replace(columns, plain=_plain(layout, close))
     if asked:
         return columns
+    if high is None and low is None and _bounds_candles(layout, close):
+        name = printable(layout.names[close])
+        raise ask(f"has names that do not fit its columns: {name} behaves as a high or low", layout)
     several = len(layout.with_role(layout.roles[close] or Role.CLOSE)) > 1
     notes = (f"Took {printable(layout.names[close])} as the close.",) if several else ()
     return replace(columns, adjusted=adjusted, notes=notes)
@@ -157,6 +160,13 @@ def _named_close(layout: Layout) -> int | None:
         if best:
             return best[0]
     return None
+
+
+def _bounds_candles(layout: Layout, close: int) -> bool:
+    """Whether, in the first rows, it is the high or low of columns with unfamiliar names."""
+    columns = sorted({close, *unnamed_candidates(layout)})
+    found = find_candles(layout, {i: layout.first_numbers(i) for i in columns})
+    return found is not None and close in (found.high, found.low)
 
 
 def _plain(layout: Layout, adjusted: int) -> int | None:
