@@ -23,6 +23,7 @@ def with_line(place, line, lines=LINES):
         "High Low Close Volume Trades",
         "Close High Low Open Volume",
         "Avaus Price Alin Päätös Vaihto",
+        "Price Ylin Alin Päätös Vaihto",
     ],
 )
 def test_slipped_names_are_refused_until_a_column_is_chosen(read, names):
@@ -122,6 +123,11 @@ def test_a_harmless_line_changes_nothing(read, line, place):
     series = read(with_line(place, line))
     assert_holds(series)
     assert series.dropped == 0
+
+
+def test_a_quote_in_a_printout_swallows_no_rows(read):
+    with pytest.raises(InputError, match="quotation mark on line 11"):
+        read(with_line(10, '"oops', FRAME.to_string().splitlines()))
 
 
 def test_a_row_above_the_header_is_counted(read):

@@ -1,5 +1,6 @@
 """Which columns hold the prices: by their names or, failing that, by how they behave."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -8,12 +9,15 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.prices.files import agreement
+from btcwolf.prices.files.dates import read_dates
 from btcwolf.prices.files.layout import Layout
+from btcwolf.prices.files.numbers import read_numbers
 from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.words import CLOSES, Role, key, words
 from btcwolf.prices.wording import listed, printable, quoted
 
 _MOST_CANDIDATES = 8
+_ROWS_TO_TELL = 20
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,9 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
         return replace(columns, plain=_plain(layout, close))
     if asked:
         return columns
-    if high is None and low is None and _bounds_candles(layout, close):
+    if high is None and low is None and _is_other_part_of_candles(layout, close):
         name = printable(layout.names[close])
-        raise ask(f"has names that do not fit its columns: {name} behaves as a high or low", layout)
+        raise ask(f"has names that do not fit its columns: {name} does not act as a close", layout)
     several = len(layout.with_role(layout.roles[close] or Role.CLOSE)) > 1
     notes = (f"Took {printable(layout.names[close])} as the close.",) if several else ()
     return replace(columns, adjusted=adjusted, notes=notes)
@@ -162,11 +166,23 @@ def _named_close(layout: Layout) -> int | None:
     return None
 
 
-def _bounds_candles(layout: Layout, close: int) -> bool:
-    """Whether, in the first rows, it is the high or low of columns with unfamiliar names."""
-    columns = sorted({close, *unnamed_candidates(layout)})
-    found = find_candles(layout, {i: layout.first_numbers(i) for i in columns})
-    return found is not None and close in (found.high, found.low)
+def _is_other_part_of_candles(layout: Layout, close: int) -> bool:
+    """Whether, in the first rows, it is the open, high or low of columns with unfamiliar names."""
+    values = {
+        i: read_numbers(layout.first_cells(i), layout.mark, strict=False)
+        for i in sorted({close, *unnamed_candidates(layout)})
+    }
+    if (found := find_candles(layout, values)) is None:
+        return False
+    if close in (found.high, found.low):
+        return True
+    # Only the dates tell an open from a close, and the first rows alone may not settle them.
+    with suppress(Unreadable):
+        times = read_dates(layout.first_cells(layout.date), layout.kind).times
+        if len(np.unique(times)) == len(times) >= _ROWS_TO_TELL:
+            found = find_candles(layout, {i: v[np.argsort(times)] for i, v in values.items()})
+            return found is not None and close == found.open
+    return False
 
 
 def _plain(layout: Layout, adjusted: int) -> int | None:

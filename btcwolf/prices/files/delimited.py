@@ -55,7 +55,8 @@ def _printed_lines(text: TextIO) -> Iterator[str]:
     ruler = next((line for line in head if is_priced(line.split(maxsplit=99))), "")
     ends = [word.end() for word in islice(re.finditer(r"\S+", ruler), 99)]
     first = head.index(ruler) if ruler else 0
-    return chain((_aligned(line, ends) for line in head[:first]), head[first:], lines)
+    names = (_aligned(line, ends) for line in head[:first])
+    return (f"{line}\n" for line in chain(names, head[first:], lines))
 
 
 def _aligned(line: str, ends: list[int]) -> str:

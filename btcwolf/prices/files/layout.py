@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats
 from btcwolf.prices.files.cells import Cells, Row
 from btcwolf.prices.files.date_column import date_column, holds_clocks
 from btcwolf.prices.files.dates import Kind, kind_of
 from btcwolf.prices.files.header import find_header
-from btcwolf.prices.files.numbers import is_number, proven_marks, read_numbers
+from btcwolf.prices.files.numbers import is_number, proven_marks
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import Role, roles_of
 
@@ -43,10 +42,9 @@ class Layout:
         cells = [row[column] for row in self.sample]
         return sum(map(is_number, cells)) <= _strays(cells) < sum(map(_is_word, cells))
 
-    def first_numbers(self, column: int) -> Floats:
+    def first_cells(self, column: int) -> Cells:
         texts = np.array([row[column] for row in self.sample], np.dtypes.StringDType())
-        cells = Cells(self.names[column], texts, np.arange(len(texts)), str)
-        return read_numbers(cells, self.mark, strict=False)
+        return Cells(self.names[column], texts, np.arange(len(texts)), str)
 
     def has_decimals(self, column: int) -> bool:
         return _has_decimals([row[column] for row in self.sample])
