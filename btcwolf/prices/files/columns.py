@@ -168,9 +168,10 @@ def _named_close(layout: Layout) -> int | None:
 
 def _is_other_part_of_candles(layout: Layout, close: int) -> bool:
     """Whether, in the first rows, it is the open, high or low of columns with unfamiliar names."""
+    numeric = [i for i in layout.others()[: 2 * _MOST_CANDIDATES] if not layout.is_text(i)]
     values = {
         i: read_numbers(layout.first_cells(i), layout.mark, strict=False)
-        for i in sorted({close, *unnamed_candidates(layout)})
+        for i in numeric[:_MOST_CANDIDATES]
     }
     if (found := find_candles(layout, values)) is None:
         return False

@@ -94,7 +94,8 @@ def _score(row: Row, usual: Row, date: int) -> float:
         return 0
     covers = cells >= columns - 1
     prose = sum(len(name.split()) > 3 for name in names) / len(names)
-    return 1 + _familiar(row) + covers - prose / 2 - numeric / 4
+    fits = cornered and cells == len(usual)
+    return 1 + _familiar(row) + covers + 2 * fits - prose / 2 - numeric / 4
 
 
 def _fitted(header: Row, usual: Row, date: int) -> Row:
