@@ -20,16 +20,16 @@ def main(inputs: Inputs) -> None:
     cases += [(f"Cycles of {a} and {b} days", cycles(ROWS, 0, (a, b)), 0) for a, b in PERIODS]
     header("Series", "VMD + RGP", "Best", "Median", "Worst", "Worst system", "Beat naive")
     for name, bars, seed in cases:
-        ranking = completed(bars, "all", "all", Settings(seed=seed), save=False).ranking
-        ratios = {standing.result.system.label: standing.rmse_ratio for standing in ranking}
+        run = completed(bars, "all", "all", Settings(seed=seed), save=False)
+        ratios = {system.label: run.ratio(system) for system in run.ranking}
         figures = ratios["VMD + RGP"], *np.quantile(list(ratios.values()), (0, 0.5, 1))
-        wins = sum(standing.beats_naive for standing in ranking)
+        wins = len(run.winners)
         row(name, *(f"{figure:.3f}" for figure in figures), list(ratios)[-1], wins)
     header("Random walks", f"Of {WALKS}, claimed to be beaten")
     for name, systems in (("VMD + RGP", ("vmd", "rgp")), ("All 20 systems", ("all", "all"))):
         walks = (random_walk(ROWS, seed) for seed in range(WALKS))
         runs = (completed(walk, *systems, Settings(), save=False) for walk in walks)
-        row(name, sum(any(standing.beats_naive for standing in run.ranking) for run in runs))
+        row(name, sum(bool(run.winners) for run in runs))
 
 
 def issued(inputs: Inputs) -> None:

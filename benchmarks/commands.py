@@ -19,7 +19,7 @@ from benchmarks.measure import (
     row_counts,
     seconds,
 )
-from btcwolf.engine.systems import choose_systems
+from btcwolf.engine.methods import choose_systems
 from btcwolf.paths import data_dir
 
 FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"
@@ -31,7 +31,7 @@ def studies(inputs: Inputs) -> None:
     ours = *BTCWOLF, "run", *inputs.paper_flags, "--fresh"
     one = "--decomp", "vmd", "--model", "rgp"
     process(*ours, *EVERYTHING)  # compiles
-    header("Work", "Stock libraries", "btcwolf", "Ratio", "On one core", "Ratio")
+    header("Execution", "Stock libraries", "btcwolf", "Ratio", "On one core", "Ratio")
     for name, theirs, flags in (
         ("VMD + RGP", one, one),
         ("VMD + RGP, baseline with fast-vmdpy", (*one, "--fast-vmd"), one),

@@ -8,14 +8,14 @@ from arch import arch_model
 
 from benchmarks.measure import PAPER_END, Inputs, header, row
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.bars import Bars, Scale
-from btcwolf.engine.crew import Crew
-from btcwolf.engine.intervals import coverage, interval_score, spread, volatility
+from btcwolf.engine.bars import Bars
+from btcwolf.engine.evaluate.scores import coverage, interval_score
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.study import Study
-from btcwolf.engine.systems import System
 from btcwolf.prices.load import load
+from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
+from btcwolf.runs import Run
+from tests.support import completed
 
 ROWS, TEST_ROWS, REFIT_EVERY = 1827, 366, 30
 START = ROWS - TEST_ROWS
@@ -50,9 +50,8 @@ def garch(bars: Bars) -> Bounds:
 
 
 def around_naive(bars: Bars) -> Bounds:
-    levels = np.log(bars.close[:-1])
-    sigma = volatility(bars[:-1], bars.times[-1], Scale.LOG)
-    return spread(levels, np.append(levels[0], levels), sigma, START).bounds(90)
+    target = Run.plan(PriceSeries("window", bars), (), Settings()).target
+    return tuple(np.log(target.tested(target.with_band(target.naive)).band))
 
 
 def from_closes(bars: Bars) -> Bounds:
@@ -60,9 +59,8 @@ def from_closes(bars: Bars) -> Bounds:
 
 
 def backtest(bars: Bars) -> Bounds:
-    study = Study(bars, bars.times[-1] + np.timedelta64(1, "D"), Settings())
-    result = study.run(System("vmd", "rgp"), Crew())
-    return np.log(result.lo90), np.log(result.hi90)
+    run = completed(bars, settings=Settings(), save=False)
+    return tuple(np.log(run.target.tested(*run.board.systems.values()).band))
 
 
 def read(folder: Path, name: str) -> Bars:

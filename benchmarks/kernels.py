@@ -19,14 +19,17 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import Inputs, header, row, seconds
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.backtest import Tuner
-from btcwolf.engine.crew import Crew
-from btcwolf.engine.features import design, rolling
-from btcwolf.engine.models import ffnn, preparer
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.backtest.features import design
+from btcwolf.engine.backtest.split import Split
+from btcwolf.engine.decompose.windows import rolling
+from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, choose_methods
+from btcwolf.engine.models import ffnn
+from btcwolf.engine.search.spaces import Params
+from btcwolf.engine.search.tuner import Tuner
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.split import Split, first_test_bar
-from btcwolf.engine.systems import DECOMPOSITIONS, MODELS
+from btcwolf.engine.workers import Workers
+from btcwolf.prices.series import PriceSeries
+from btcwolf.runs import Run
 from tests.support import cycles
 
 PEERS: dict[str, tuple[str, Callable[[Floats], object]]] = {
@@ -48,9 +51,11 @@ def rolling_decompositions(inputs: Inputs) -> None:
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             peer(standard[0])
             theirs = seconds(lambda: [peer(x) for x in standard], repeats=1)  # noqa: B023
-            ours = seconds(partial(rolling, levels, method, settings, Crew()), repeats=5)
+            ours = seconds(
+                partial(rolling, levels, DECOMPOSITIONS[method], settings, Workers()), repeats=5
+            )
         each = (f"{1000 * total / len(windows):.3f}" for total in (theirs, ours))
-        row(DECOMPOSITIONS[method], library, *each, f"{theirs / ours:.0f}x")
+        row(DECOMPOSITIONS[method].label, library, *each, f"{theirs / ours:.0f}x")
 
 
 def searches(inputs: Inputs) -> None:
@@ -58,15 +63,19 @@ def searches(inputs: Inputs) -> None:
     header("Search", "Series", "Candidates", "scikit-learn", "btcwolf", "Ratio")
     for name, bars in (("Bitcoin", inputs.paper().bars), ("cycles", cycles(1827))):
         settings = Settings()
-        split = Split.before(first_test_bar(bars, settings), settings)
-        rows = design(bars.close, split.first, "vmd", settings, Crew())
-        held, test = split.validation - split.first, split.test - split.first
+        target = Run.plan(PriceSeries(name, bars), (), settings).target
+        split = Split.of(target, settings)
+        rows = design(target, split.first, DECOMPOSITIONS["vmd"], settings, Workers())
+        held, test = split.validation - split.first, target.test - 1 - split.first
         x, y = (rows.x - rows.x[:held].mean(0)) / rows.x[:held].std(0), rows.y / rows.y[:held].std()
         problem = x[:held], y[:held], x[held:test]
-        for model, label in MODELS.items():
+        for method in choose_methods("all", "model"):
+            model, label = method.name, method.label
             with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-                tuner = Tuner(rows, model, split, settings)
-                tried = [tuner.params(w) for pack in tuner.search(Crew()) for w in pack.positions]
+                tuner = Tuner(rows, method, split, settings)
+                tried = [
+                    tuner.params(w) for pack in tuner.search(Workers()) for w in pack.positions
+                ]
                 distinct = list({repr(_stock(model, params)): params for params in tried}.values())
                 theirs = seconds(partial(_search_with_stock, model, distinct, *problem), repeats=1)
                 ours = seconds(partial(_search, model, distinct, *problem))
@@ -81,7 +90,7 @@ def searches(inputs: Inputs) -> None:
 
 
 def _search(model: str, candidates: list[Params], x: Floats, y: Floats, query: Floats) -> None:
-    predict = preparer(model)(x, y, query, 0)
+    predict = MODELS[model].code().prepare(x, y, query, 0)
     for params in candidates:
         predict(params)
 

@@ -8,7 +8,7 @@ import time
 from dataclasses import replace
 
 from benchmarks.measure import BTCWOLF, EVERYTHING, Inputs, header, process, row
-from btcwolf.engine.events import Finished
+from btcwolf.engine.backtest.events import Finished
 from btcwolf.paths import data_dir
 from btcwolf.store import listing, runs
 from btcwolf.store.database import transaction

@@ -46,10 +46,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(10_000, 100)
 import scipy.fft  # the app has loaded this by the time a key can be pressed
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import choose_systems
+from btcwolf.engine.methods import choose_systems
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 run = Run.plan(load(Source()), choose_systems("all", "all"), Settings())
 began = time.perf_counter()
 from btcwolf.jobs.backtest import Work, backtest

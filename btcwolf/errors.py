@@ -1,8 +1,28 @@
 """Failures that users can act on. Each message is a whole sentence, shown as it is."""
 
+import re
+from collections.abc import Callable
+
+_NAMED = re.compile(r"\0(\w+)\0")
+
+
+def named(field: str) -> str:
+    """An option's place in a message. Each interface fills it with its own word for the option."""
+    return f"\0{field}\0"
+
+
+def flag(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
 
 class BtcwolfError(Exception):
     """Any failure that is reported without a traceback."""
+
+    def __str__(self) -> str:
+        return self.worded(str)
+
+    def worded(self, name: Callable[[str], str]) -> str:
+        return _NAMED.sub(lambda found: name(found[1]), super().__str__())
 
 
 class InputError(BtcwolfError, ValueError):

@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from btcwolf.engine.backtest.combination import combine
 from btcwolf.engine.bars import Bars
+from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import choose_systems
-from btcwolf.jobs.backtest import Work, backtest, study_of
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real data is not here")
@@ -47,17 +49,17 @@ def small(**changes):
 SMALL_FLAGS = ("--window", "64", "--wolves", "4", "--iterations", "2")
 
 
-def completed(bars, decomp="vmd", model="rgp", settings=None, name="series", **work):
+def completed(bars, decomp="vmd", model="rgp", settings=None, name="series", **execution):
     """A finished run, saved unless `save=False`."""
     planned = Run.plan(PriceSeries(name, bars), choose_systems(decomp, model), settings or small())
-    return backtest(planned, Work(**work))
+    return backtest(planned, Execution(**execution))
 
 
 def alone_and_issued(run):
     """Each system's RMSE over naive's: as it is, and as `forecast` would issue it."""
-    study, board = study_of(run), run.board
-    pairs = [(r.forecast, study.combine([r])[0].forecast) for r in board.results]
-    return np.array([[board.ratio(forecast) for forecast in pair] for pair in pairs]).T
+    board = run.board
+    pairs = [(each, combine(run.target, [each])[0]) for each in board.systems.values()]
+    return np.array([[board.ratio(forecasts) for forecasts in pair] for pair in pairs]).T
 
 
 def paper_window():

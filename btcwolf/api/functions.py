@@ -4,45 +4,33 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypedDict, Unpack
+from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from btcwolf.api.arguments import Moment, Names, iso, number, settings_of, systems_of, text
+from btcwolf.dates import as_typed
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.crew import Crew
-from btcwolf.engine.leaks import LeakReport, probe
-from btcwolf.engine.modes import find_modes
-from btcwolf.engine.settings import DEFAULT_FEE, Settings
-from btcwolf.engine.systems import choose_decomposition
+from btcwolf.engine.decompose.modes import find_modes
+from btcwolf.engine.leaks.probe import LeakReport, probe
+from btcwolf.engine.methods import System, choose_decomposition, choose_systems
+from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
+from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
-from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.forecast import predict
 from btcwolf.jobs.user_code import Build, audit_function
 from btcwolf.prices.load import from_pandas, load
 from btcwolf.prices.source import Source
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import records, results
 
+Names = str | Iterable[str]
+Moment = str | date | np.datetime64
 Prices = pd.Series | pd.DataFrame
-
-
-class StudyOptions(TypedDict, total=False):
-    """The commands' study options, with the same defaults."""
-
-    protocol: str
-    test_size: float
-    test_start: Moment
-    wolves: int
-    iterations: int
-    seed: int
-    modes: int
-    window: int
-    train_rows: int
-    search: str
-    backend: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,14 +74,12 @@ def load_prices(
     exchange: str | None = None,
 ) -> pd.DataFrame:
     """Bars by date, from a file, a ticker or, with neither, the bundled sample."""
-    names = {"data": data, "ticker": ticker, "column": column, "symbol": symbol}
-    names |= {"sheet": sheet, "exchange": exchange}
-    texts = {field: text(value, field) for field, value in names.items()}
-    bars = load(Source(**texts, start=iso(start, "start"), end=iso(end, "end"))).bars
+    given = data, ticker, column, symbol, start, end, sheet, exchange
+    bars = load(Source(*(None if each is None else as_typed(each) for each in given))).bars
     columns = {name.title(): column for name, column in vars(bars).items() if name != "times"}
-    given = [name for name in ("Open", "Volume") if not np.isnan(columns[name]).all()]
+    extra = [name for name in ("Open", "Volume") if not np.isnan(columns[name]).all()]
     frame = pd.DataFrame(columns, pd.DatetimeIndex(bars.times, name="Date"))
-    return frame[["Close", "High", "Low", *given]]
+    return frame[["Close", "High", "Low", *extra]]
 
 
 def run(
@@ -103,12 +89,15 @@ def run(
     *,
     fee: float = DEFAULT_FEE,
     jobs: int | None = None,
-    **options: Unpack[StudyOptions],
+    **options: object,
 ) -> Result:
-    """Backtest systems on closes indexed by date. `decomp` and `model` take lists, or "all"."""
-    systems, settings = systems_of(decomp, model), settings_of(options)
-    planned = Run.plan(from_pandas(prices), systems, settings, number(fee, "fee"))
-    return Result(backtest(planned, Work(jobs=jobs, save=False)))
+    """Backtest systems on closes indexed by date. `decomp` and `model` take lists, or "all".
+
+    `options` are the study options of `btcwolf run`, with the same defaults.
+    """
+    systems, settings = _systems(decomp, model), Settings.of(options)
+    planned = Run.plan(from_pandas(prices), systems, settings, fee)
+    return Result(backtest(planned, Execution(jobs=jobs, save=False)))
 
 
 def forecast(
@@ -116,17 +105,16 @@ def forecast(
     decomp: Names = "vmd",
     model: Names = "rgp",
     *,
-    price: float | Iterable[float] | None = None,
+    price: ArrayLike | None = None,
     jobs: int | None = None,
-    **options: Unpack[StudyOptions],
+    **options: object,
 ) -> dict[str, Any]:
     """The bar after the last, as `forecast --format json` prints it."""
     from btcwolf.views.forecast import forecast_record
 
-    several = price if isinstance(price, Iterable) else [] if price is None else [price]
-    asked = [number(each, "price") for each in several]
-    systems, work = systems_of(decomp, model), Work(jobs=jobs, save=False)
-    made = predict(from_pandas(prices), systems, settings_of(options), work, asked)
+    asked = [] if price is None else [read_number("price", each) for each in np.ravel(price)]
+    systems, execution = _systems(decomp, model), Execution(jobs=jobs, save=False)
+    made = predict(from_pandas(prices), systems, Settings.of(options), execution, asked)
     return _as_printed(forecast_record(made, asked))
 
 
@@ -145,7 +133,7 @@ def decompose(
     if signal.ndim != 1 or not np.isfinite(signal).all():
         raise refusal
     settings = Settings(modes=modes, backend=backend)
-    return find_modes(signal, choose_decomposition(decomp), settings, Crew(), causal=False).rows
+    return find_modes(signal, choose_decomposition(decomp), settings, Workers(), causal=False).rows
 
 
 def audit(build: Build, prices: pd.Series | None = None, *, seed: int = 0) -> LeakReport:
@@ -158,6 +146,12 @@ def audit(build: Build, prices: pd.Series | None = None, *, seed: int = 0) -> Le
     if not isinstance(prices, pd.Series):
         raise InputError('An audit needs a Series of prices, such as frame["Close"].', "prices")
     return probe(build, prices, seed)
+
+
+def _systems(*lists: Names) -> tuple[System, ...]:
+    """Whatever is no name is refused as one."""
+    several = (each if isinstance(each, Iterable) else str(each) for each in lists)
+    return choose_systems(*(n if isinstance(n, str) else ",".join(map(str, n)) for n in several))
 
 
 def _as_printed(record: records.Record) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.crew import Crew
-from btcwolf.engine.features import feature_names, known_at
+from btcwolf.engine.backtest.features import feature_names, features
+from btcwolf.engine.methods import Method, choose_decomposition
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import choose_decomposition
+from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
 from btcwolf.jobs.executors import local_cores
 
@@ -53,12 +53,12 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         known = np.concatenate([self._before(_dates(X)), levels])
         padded = np.pad(known, (len(levels) + self.window - 1 - len(known), 0), mode="edge")
         with local_cores(None) as pool:
-            return known_at(padded, self.window - 1, *self._study(), Crew(pool))
+            return features(padded, self.window - 1, *self._study(), Workers(pool))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         return np.array(feature_names(*self._study()), object)
 
-    def _study(self) -> tuple[str, Settings]:
+    def _study(self) -> tuple[Method, Settings]:
         return choose_decomposition(self.decomp), Settings(modes=self.modes, window=self.window)
 
     def _levels(self, X: ArrayLike) -> Floats:

@@ -4,13 +4,13 @@ import gc
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
-from threading import Event as Flag
 from typing import NoReturn
 
 from btcwolf.cli.streams import secure_streams
 
-interrupted = Flag()
+interrupted = threading.Event()
 
 
 def main() -> NoReturn:

@@ -14,7 +14,7 @@ def audit(
     source: options.SourceOptions,
     systems: options.SystemOptions,
     settings: options.EveryProtocolOptions,
-    effort: options.EffortOptions,
+    execution: options.ExecutionOptions,
     features: Annotated[
         str | None, option("Study", "Audit your own function instead.", "FILE:NAME")
     ] = None,
@@ -42,8 +42,8 @@ def audit(
     introduce(series, named=format == "table")
     if features is not None:
         return _audit_function(features, series, settings.seed, format)
-    with working(effort) as work:
-        found = job.audit(series, systems, settings, work)
+    with working(execution) as watched:
+        found = job.audit(series, systems, settings, watched)
     if format == "json":
         emit(records.to_json(views.audit_record(found)))
     elif format == "csv":

@@ -8,6 +8,7 @@ from btcwolf.cli.command import Group
 from btcwolf.cli.exits import Exit, code_of
 from btcwolf.cli.options import option
 from btcwolf.engine.settings import DEFAULT_FEE
+from btcwolf.errors import flag
 from btcwolf.prices.source import Source
 
 Many = list[str] | None
@@ -17,13 +18,13 @@ def batch(
     shared: Annotated[Source, Group(options.source_options, without=("data", "ticker"))],
     systems: options.SystemOptions,
     settings: options.StudyOptions,
-    effort: options.EffortOptions,
+    execution: options.ExecutionOptions,
     data: Annotated[Many, option("Source", "A price file; repeat it for more.", "FILE")] = None,
     ticker: Annotated[Many, option("Source", "A Yahoo symbol; likewise.", "SYMBOL")] = None,
     seeds: Annotated[int, option("Study", "How many seeds, from --seed up.", "N")] = 1,
     scheduler: Annotated[str | None, option("Work", "A Dask scheduler.", "ADDRESS")] = None,
     format: options.FormatOption = "table",
-    fee: options.FeeOption = DEFAULT_FEE,
+    fee: options.FeeOption = str(DEFAULT_FEE),
 ) -> Exit:
     """Backtest many series and seeds, here or on a Dask cluster.
 
@@ -45,14 +46,14 @@ def batch(
     sources += [replace(fetched, ticker=symbol) for symbol in ticker or []]
     runs, problems = job.plan(sources or [shared], systems, settings, seeds, fee)
     for name, problem in problems:
-        say(f"Left out {name}: {problem}", "bad")
+        say(f"Left out {name}: {problem.worded(flag)}", "bad")
     for series in dict.fromkeys(run.series for run in runs):
         introduce(series, named=False)
     if runs:
-        with working(effort) as work:
-            executor = dask_cluster(scheduler, say) if scheduler else local_cores(work.jobs)
+        with working(execution) as watched:
+            executor = dask_cluster(scheduler, say) if scheduler else local_cores(watched.jobs)
             with executor as pool, on_compile(lambda: say(COMPILING, "muted")):
-                runs = job.carry_out(runs, pool, work)
+                runs = job.carry_out(runs, pool, watched)
     placings = job.placings(runs)
     if format == "json":
         emit(records.to_json(listings.batch_record(runs, placings, problems)))

@@ -3,14 +3,14 @@
 import os
 import tomllib
 
+from btcwolf.engine.settings import OPTIONS
 from btcwolf.errors import InputError
 from btcwolf.paths import config_path
 
 # Sources are left out: which prices are read, and whether the network is used, is always typed.
 SETTABLE = (
-    *("decomp", "model", "protocol", "test_size", "wolves", "iterations", "seed", "modes"),
-    *("window", "train_rows", "search", "backend", "jobs", "format", "fee", "seeds", "scheduler"),
-    *("theme", "ascii"),
+    *("decomp", "model", *(name for name, each in OPTIONS.items() if each.takes != "DATE")),
+    *("jobs", "format", "fee", "seeds", "scheduler", "theme", "ascii"),
 )
 
 

@@ -26,7 +26,7 @@ def data(source: options.SourceOptions, format: options.FormatOption = "table") 
         for note in series.notes:
             page.line(note, "muted")
         page.line()
-        page.chart(price_chart(series, page.look))
+        page.chart(price_chart(series, page.skin))
     elif format == "json":
         more = {"unit": series.unit, "exchange": series.calendar.exchange, "notes": series.notes}
         emit(to_json(series.describe() | more))

@@ -5,19 +5,10 @@ from typing import Annotated
 from btcwolf.cli import options
 from btcwolf.cli.command import Group
 from btcwolf.cli.options import option
-from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import DECOMPOSITIONS, choose_decomposition
+from btcwolf.engine.methods import DECOMPOSITIONS, choose_decomposition
+from btcwolf.engine.settings import OPTIONS, Settings
 
-_UNUSED = (
-    "protocol",
-    "test_size",
-    "test_start",
-    "wolves",
-    "iterations",
-    "seed",
-    "train_rows",
-    "search",
-)
+_UNUSED = tuple(OPTIONS.keys() - {"modes", "window", "backend"})
 
 
 def decompose(
@@ -47,19 +38,21 @@ def decompose(
     from btcwolf.views.results import describe_source
     from btcwolf.views.series import describe_modes, modes_csv, modes_record
 
-    method = choose_decomposition(method)
+    chosen = choose_decomposition(method)
     series = load(source)
     introduce(series, named=format == "table")
     modes = decompose_series(
-        series, method, settings, causal=causal, compiling=lambda: say(COMPILING, "muted")
+        series, chosen, settings, causal=causal, compiling=lambda: say(COMPILING, "muted")
     )
     if format == "table":
         page = Page()
         page.line(describe_source(series))
-        page.chart(plots.stacked_modes(series, modes, page.look))
-        page.line(describe_modes(method, causal), "muted")
+        page.chart(plots.stacked_modes(series, modes, page.skin))
+        page.line(describe_modes(chosen, causal), "muted")
     elif format == "json":
-        emit(to_json({"decomp": method, "look_ahead": not causal} | modes_record(series, modes)))
+        emit(
+            to_json({"decomp": chosen.name, "look_ahead": not causal} | modes_record(series, modes))
+        )
     else:
-        say(describe_modes(method, causal), "muted")
+        say(describe_modes(chosen, causal), "muted")
         emit(modes_csv(series, modes))

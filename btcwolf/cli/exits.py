@@ -8,7 +8,7 @@ from enum import IntEnum
 import typer
 
 from btcwolf.cli import interrupted
-from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError
+from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError, flag
 
 
 class Exit(IntEnum):
@@ -40,7 +40,8 @@ def reported() -> Iterator[None]:
             say("Interrupted.")
             raise typer.Exit(Exit.INTERRUPTED) from None
         if isinstance(error, BtcwolfError | OSError):
-            say(f"Error: {error}", "bad")
+            why = error.worded(flag) if isinstance(error, BtcwolfError) else error
+            say(f"Error: {why}", "bad")
             raise typer.Exit(code_of(error)) from None
         say(f"{traceback.format_exc()}This is a fault in btcwolf, not in your input.", "bad")
         raise typer.Exit(Exit.FAULT) from None

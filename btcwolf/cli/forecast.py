@@ -16,7 +16,7 @@ def forecast(
     source: options.SourceOptions,
     systems: options.SystemOptions,
     settings: options.StudyOptions,
-    effort: options.EffortOptions,
+    execution: options.ExecutionOptions,
     price: Annotated[
         list[float] | None,
         option(
@@ -49,8 +49,8 @@ def forecast(
     prices = list(dict.fromkeys(price or ()))
     if source.data is None and source.ticker is None:
         source = replace(source, ticker=LIVE_TICKER)
-    with working(effort) as work:
-        made = job.forecast(source, systems, settings, work, prices)
+    with working(execution) as watched:
+        made = job.forecast(source, systems, settings, watched, prices)
     introduce(made.run.series, named=format == "table")
     if format == "json":
         emit(to_json(views.forecast_record(made, prices)))
@@ -62,7 +62,7 @@ def forecast(
         page.line(views.headline(made), bold=True)
         page.line()
         if page.terminal:
-            page.chart(views.fan(made, page.look, prices[0] if prices else None))
+            page.chart(views.fan(made, page.skin, prices[0] if prices else None))
         page.table(views.intervals_table(made))
         for asked in prices:
             page.line(views.chances(made, asked), bold=True)

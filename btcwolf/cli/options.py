@@ -1,21 +1,21 @@
 """The options that commands share."""
 
-from dataclasses import dataclass
+from inspect import Parameter, Signature
 from typing import Annotated, Literal
 
-from typer import Context, Option
+import typer
+from typer import Context
 from typer.models import OptionInfo
 
 from btcwolf.cli.command import Group
-from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System, choose_systems
+from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, System, choose_systems
+from btcwolf.engine.settings import OPTIONS, Option, Settings
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.source import Source
-
-DEFAULTS = Settings()
 
 
 def option(panel: str, text: str, metavar: str | None = None, *names: str) -> OptionInfo:
-    info: OptionInfo = Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
+    info: OptionInfo = typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
     return info
 
 
@@ -48,66 +48,41 @@ def system_options(decomp: DecompOption = "vmd", model: ModelOption = "rgp") -> 
     return choose_systems(decomp, model)
 
 
-def study_options(
-    ctx: Context,
-    protocol: Annotated[
-        str, option("Study", "causal; or, with look-ahead, whole or same-day.", "NAME")
-    ] = DEFAULTS.protocol,
-    test_size: Annotated[
-        float | None, option("Study", "A share of the series (0.2) or a number of bars.", "SIZE")
-    ] = None,
-    test_start: Annotated[str | None, option("Study", "The first test date.", "DATE")] = None,
-    wolves: Annotated[int, option("Study", "The size of the pack.", "N")] = DEFAULTS.wolves,
-    iterations: Annotated[int, option("Study", "Moves of the pack.", "N")] = DEFAULTS.iterations,
-    seed: Annotated[int, option("Study", "Fixes every random choice.", "N")] = DEFAULTS.seed,
-    modes: Annotated[int, option("Study", "Components to find.", "N")] = DEFAULTS.modes,
-    window: Annotated[int, option("Study", "Bars decomposed for a row.", "N")] = DEFAULTS.window,
-    train_rows: Annotated[
-        int, option("Study", "The most rows that a model learns from.", "N")
-    ] = DEFAULTS.train_rows,
-    search: Annotated[
-        str, option("Study", "gwo, or random as a control.", "NAME")
-    ] = DEFAULTS.search,
-    backend: Annotated[
-        str, option("Study", "fast, or reference for the stock libraries.", "NAME")
-    ] = DEFAULTS.backend,
-) -> Settings:
-    if test_start is not None and origin(ctx, "test_size") != "COMMANDLINE":
-        test_size = None  # a flag outranks the environment and the settings file
-    return Settings(
-        protocol=protocol.lower(),
-        test_size=test_size,
-        test_start=test_start,
-        wolves=wolves,
-        iterations=iterations,
-        seed=seed,
-        modes=modes,
-        window=window,
-        train_rows=train_rows,
-        search=search.lower(),
-        backend=backend.lower(),
-    )
+def study_options(ctx: Context, **given: str | None) -> Settings:
+    if given.get("test_start") and origin(ctx, "test_size") != "COMMANDLINE":
+        given["test_size"] = None  # a flag outranks the environment and the settings file
+    return Settings.of(given)
 
 
-@dataclass(frozen=True)
-class Effort:
-    jobs: int | None
-    fresh: bool
+def _study_option(name: str, declared: Option) -> Parameter:
+    """As text, so that a mistake gets the same words as in the app."""
+    takes = declared.takes
+    metavar = takes if isinstance(takes, str) else "N" if isinstance(takes, range) else "NAME"
+    default, kind = getattr(Settings, name), Annotated[str, option("Study", declared.help, metavar)]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
 
 
-def effort_options(
+study_options.__signature__ = Signature(  # type: ignore[attr-defined]
+    [
+        Parameter("ctx", Parameter.KEYWORD_ONLY, annotation=Context),
+        *(_study_option(name, declared) for name, declared in OPTIONS.items()),
+    ]
+)
+
+
+def execution_options(
     jobs: Annotated[int | None, option("Work", "Cores to use; all by default.", "N")] = None,
     fresh: Annotated[bool, option("Work", "Reuse no saved result.", "", "--fresh")] = False,
-) -> Effort:
-    return Effort(jobs, fresh)
+) -> Execution:
+    return Execution(jobs=jobs, fresh=fresh)
 
 
 SourceOptions = Annotated[Source, Group(source_options)]
 SystemOptions = Annotated[tuple[System, ...], Group(system_options)]
 StudyOptions = Annotated[Settings, Group(study_options)]
 EveryProtocolOptions = Annotated[Settings, Group(study_options, without=("protocol",))]
-EffortOptions = Annotated[Effort, Group(effort_options)]
+ExecutionOptions = Annotated[Execution, Group(execution_options)]
 
 Format = Literal["table", "json", "csv"]
 FormatOption = Annotated[Format, option("Output", "table, json or csv.", "NAME")]
-FeeOption = Annotated[float, option("Output", "Cost of a trade, in percent.", "PERCENT")]
+FeeOption = Annotated[str, option("Output", "Cost of a trade, in percent.", "PERCENT")]

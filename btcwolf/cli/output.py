@@ -10,7 +10,7 @@ from rich.segment import Segments
 
 from btcwolf.cli.config import preset_options
 from btcwolf.errors import InputError
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Table, plain
 
 if TYPE_CHECKING:
@@ -24,17 +24,17 @@ class Page:
 
     def __init__(self, stderr: bool = False) -> None:
         self.console = Console(stderr=stderr)
-        self.look = _look(self.console)
+        self.skin = _skin(self.console)
         self.terminal = self.console.is_terminal
         self._wraps = self.terminal or "COLUMNS" in os.environ
         self.width = self.console.width if self._wraps else PIPE_WIDTH
 
     def line(self, text: str = "", role: Role | None = None, bold: bool = False) -> None:
-        self.console.print(plain(text, self.look, role, bold), soft_wrap=not self._wraps)
+        self.console.print(plain(text, self.skin, role, bold), soft_wrap=not self._wraps)
 
     def table(self, table: Table) -> None:
         options = self.console.options.update(width=self.width)
-        drawn = self.console.render(replace(table, notes=()).drawn(self.look), options)
+        drawn = self.console.render(replace(table, notes=()).drawn(self.skin), options)
         self.console.print(Segments(drawn), crop=False)
         for note in table.notes:
             self.line(note, "muted")
@@ -54,7 +54,7 @@ def emit(text: str) -> None:
 
 def say(text: str, role: Role | None = None) -> None:
     console = Console(stderr=True)
-    console.print(plain(text, _look(console), role), soft_wrap=not console.is_terminal)
+    console.print(plain(text, _skin(console), role), soft_wrap=not console.is_terminal)
 
 
 def introduce(series: "PriceSeries", *, named: bool) -> None:
@@ -67,11 +67,11 @@ def introduce(series: "PriceSeries", *, named: bool) -> None:
         say(note, "muted")
 
 
-def _look(console: Console) -> Look:
+def _skin(console: Console) -> Skin:
     """`theme` and `ascii` describe the terminal, so they hold for every command."""
     try:
         presets = preset_options()
     except InputError:  # the message about to be shown may be this very one
         presets = {}
-    look = Look.of(console, dark=presets.get("theme") != "light")
-    return replace(look, ascii=True) if presets.get("ascii", "").lower() in ("1", "true") else look
+    skin = Skin.of(console, dark=presets.get("theme") != "light")
+    return replace(skin, ascii=True) if presets.get("ascii", "").lower() in ("1", "true") else skin

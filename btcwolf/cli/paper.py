@@ -9,7 +9,7 @@ NOT_YAHOO = "These closes are Coin Metrics', not Yahoo's, so even the naive erro
 def paper(
     source: options.SourceOptions,
     settings: options.EveryProtocolOptions,
-    effort: options.EffortOptions,
+    execution: options.ExecutionOptions,
     format: options.FormatOption = "table",
 ) -> Exit:
     """The paper's tables: published, reproduced and causal.
@@ -28,8 +28,8 @@ def paper(
     from btcwolf.views import paper as views
     from btcwolf.views import records, results
 
-    with working(effort) as work:
-        runs = reproduce(source, settings, work)
+    with working(execution) as watched:
+        runs = reproduce(source, settings, watched)
     causal = runs["causal"]
     introduce(causal.series, named=format == "table")
     on_sample = source.data is None and source.ticker is None

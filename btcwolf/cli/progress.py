@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 
 from rich.console import Console
 from rich.progress import (
@@ -14,13 +15,12 @@ from rich.progress import (
 )
 
 from btcwolf.cli import interrupted
-from btcwolf.cli.options import Effort
 from btcwolf.cli.output import say
-from btcwolf.engine.events import Compiling, Event, Failed, Finished, Progressed, Started
-from btcwolf.engine.systems import System
-from btcwolf.jobs.backtest import Work
+from btcwolf.engine.backtest.events import Compiling, Event, Failed, Finished, Progressed, Started
+from btcwolf.engine.methods import System
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.wording import counted
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
 COMPILING = "Compiling the numerical kernels. This takes a few seconds, once."
 
@@ -60,7 +60,7 @@ class _Bars:
 
 
 @contextmanager
-def working(effort: Effort) -> Iterator[Work]:
+def working(execution: Execution) -> Iterator[Execution]:
     console = Console(stderr=True)
     columns = TextColumn("{task.description:<26}"), BarColumn(30), TaskProgressColumn()
     hidden = not console.is_interactive
@@ -73,8 +73,7 @@ def working(effort: Effort) -> Iterator[Work]:
         redirect_stdout=False,
     )
     bars = _Bars(progress)
-    work = Work(jobs=effort.jobs, fresh=effort.fresh, listen=bars.listen, cancel=interrupted)
     with nullcontext() if hidden else progress:
-        yield work
+        yield replace(execution, listen=bars.listen, cancel=interrupted)
     if bars.reused:
         say(f"Reused {counted(bars.reused, 'saved result')}; --fresh computes anew.", "muted")

@@ -21,12 +21,12 @@ def run(
     source: options.SourceOptions,
     systems: options.SystemOptions,
     settings: options.StudyOptions,
-    effort: options.EffortOptions,
+    execution: options.ExecutionOptions,
     format: options.FormatOption = "table",
     predictions: PredictionsOption = None,
     plot: PlotOption = False,
     compare: CompareOption = False,
-    fee: options.FeeOption = DEFAULT_FEE,
+    fee: options.FeeOption = str(DEFAULT_FEE),
 ) -> Exit:
     """Backtest systems against the naive forecast.
 
@@ -42,15 +42,15 @@ def run(
     from btcwolf.jobs.backtest import backtest
     from btcwolf.jobs.output_files import check_target, write_output
     from btcwolf.prices.load import load
-    from btcwolf.store.run import Run
+    from btcwolf.runs import Run
     from btcwolf.views.records import predictions_csv
 
     if predictions:
         check_target(predictions, source.data)
     planned = Run.plan(load(source), systems, settings, fee)
     introduce(planned.series, named=format == "table")
-    with working(effort) as work:
-        done = backtest(planned, work)
+    with working(execution) as watched:
+        done = backtest(planned, watched)
     try:
         show_run(done, format, compare=compare, plot=plot)
     finally:  # the file is wanted even if the output cannot be written

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import Format
 from btcwolf.cli.output import Page, emit, say
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import plots, records, results
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.table import GAP
@@ -30,9 +30,11 @@ def conclude(runs: Iterable[Run]) -> Exit:
     runs = list(runs)
     for reason in dict.fromkeys(run.unsaved for run in runs if run.unsaved):
         say(f"Not saved. {reason}", "warning")
-    failures = [failure for run in runs for failure in run.failures.items()]
-    for system, why in dict.fromkeys(failures):
-        say(f"{system.label} failed. {why}", "bad")
+    failures = dict.fromkeys(failure for run in runs for failure in run.failures.values())
+    for traceback in dict.fromkeys(failure.traceback for failure in failures if failure.traceback):
+        say(traceback, "muted")
+    for failure in failures:
+        say(f"{failure.system.label} failed. {failure.message}", "bad")
     return Exit.FAULT if failures else Exit.DONE
 
 
@@ -53,9 +55,9 @@ def _print_tables(page: Page, run: Run, compare: bool) -> None:
 
 def _draw(page: Page, run: Run) -> None:
     result = run.front_runner
-    page.chart(plots.forecast_chart(run, result, page.look))
+    page.chart(plots.forecast_chart(run, result, page.skin))
     title = f"Convergence, {plots.titled(run, result.system)}"
-    page.chart(convergence_chart(*plots.convergence(result.hunt), page.look, title=title))
+    page.chart(convergence_chart(*plots.convergence(result.hunt), page.skin, title=title))
     if len(run.systems) > 1:
         title = f"RMSE over naive, {results.protocol_label(run.settings.protocol)}"
-        page.chart(plots.ratio_map(run, page.look, title=title))
+        page.chart(plots.ratio_map(run, page.skin, title=title))

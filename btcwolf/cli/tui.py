@@ -8,8 +8,8 @@ import typer
 from btcwolf.cli import options
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.options import option
+from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import DEFAULT_FEE
-from btcwolf.engine.systems import choose_systems
 from btcwolf.errors import InputError
 
 Theme = Literal["dark", "light"]
@@ -19,10 +19,10 @@ def tui(
     ctx: typer.Context,
     source: options.SourceOptions,
     settings: options.StudyOptions,
-    effort: options.EffortOptions,
+    execution: options.ExecutionOptions,
     decomp: options.DecompOption = "all",
     model: options.ModelOption = "all",
-    fee: options.FeeOption = DEFAULT_FEE,
+    fee: options.FeeOption = str(DEFAULT_FEE),
     theme: Annotated[Theme, option("Output", "dark or light.", "NAME")] = "dark",
     ascii: Annotated[bool, option("Output", "Draw without braille.", "", "--ascii")] = False,
 ) -> None:
@@ -40,12 +40,12 @@ def tui(
     from btcwolf.tui.launch import launch
 
     choose_systems(decomp, model)  # a mistyped name is refused, as it is by `run`
-    values = asdict(source) | asdict(settings) | {"jobs": effort.jobs}
+    values = asdict(source) | asdict(settings) | {"jobs": execution.jobs}
     values |= {"decomp": decomp, "model": model, "fee": fee, "theme": theme}
     given = as_text({n: v for n, v in values.items() if options.origin(ctx, n) != "DEFAULT"})
     kind = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
     for name in given.keys() & asdict(source).keys() - {*KINDS[kind]}:
         raise InputError(f"--{name} does not go with a {kind} as the source.", name)
-    if effort.fresh:
+    if execution.fresh:
         given["saved"] = "fresh"
     raise typer.Exit(launch(given, preset_options(), ascii=ascii))

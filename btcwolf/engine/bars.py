@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints, Times
+from btcwolf.engine.arrays import Floats, Ints, Mask, Times
 
 
 def _absent() -> Floats:
@@ -39,7 +39,7 @@ class Bars:
     def __len__(self) -> int:
         return len(self.close)
 
-    def __getitem__(self, rows: slice | Flags | Ints) -> "Bars":
+    def __getitem__(self, rows: slice | Mask | Ints) -> "Bars":
         return Bars(**{name: column[rows] for name, column in vars(self).items()})
 
 

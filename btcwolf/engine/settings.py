@@ -1,64 +1,107 @@
-"""Everything besides the prices that decides a system's numbers."""
+"""Everything besides the prices that decides a system's numbers.
+
+Each option is declared here once. The commands, the settings file, the app and the API follow.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import datetime
-from numbers import Integral
+from dataclasses import dataclass, field, fields
+from typing import Any
 
-from btcwolf.errors import InputError
+from btcwolf.dates import as_typed, parse_moment
+from btcwolf.errors import InputError, named
 
-CAUSAL = "causal"
-PROTOCOLS = (CAUSAL, "whole", "same-day")
-CHOICES = {"protocol": PROTOCOLS, "search": ("gwo", "random"), "backend": ("fast", "reference")}
-LIMITS = {
-    "wolves": (3, 200),
-    "iterations": (1, 500),
-    "seed": (0, 2**32 - 1),
-    "modes": (2, 12),
-    "window": (32, 4096),
-    "train_rows": (100, 5000),
-}
+CAUSAL, SAME_DAY = "causal", "same-day"
+PROTOCOLS = CAUSAL, "whole", SAME_DAY
 DEFAULT_TEST_SIZE = 0.2
+SHORTEST_WINDOW, MODE_COUNTS = 32, range(2, 13)
 DEFAULT_FEE = 0.1  # percent a trade
 
 
-def flag(field: str) -> str:
-    return "--" + field.replace("_", "-")
+@dataclass(frozen=True)
+class Option:
+    """`takes` is the choices, a range of whole numbers, "SIZE" or "DATE". `label` is for forms."""
+
+    label: str
+    help: str
+    takes: tuple[str, ...] | range | str
+
+    def read(self, name: str, value: object) -> object:
+        """Text or a Python value, as the setting."""
+        text = str(value).strip()
+        if isinstance(self.takes, tuple):
+            if text.lower() in self.takes:
+                return text.lower()
+            wanted = ", ".join(self.takes)
+        elif isinstance(self.takes, range):
+            if text.isdecimal() and len(text) < 20 and int(text) in self.takes:
+                return int(text)
+            wanted = f"a whole number from {self.takes[0]} to {self.takes[-1]}"
+        elif self.takes == "DATE":
+            parse_moment(as_typed(value), name)
+            return as_typed(value).strip()
+        else:
+            size = read_number(name, value)
+            if 0 < size < 1 or (size >= 1 and size % 1 == 0):
+                return size
+            wanted = "a share such as 0.2 or a number of bars"
+        raise InputError(f"{named(name)} takes {wanted}, not {text!r}.", name)
+
+
+def read_number(name: str, value: object) -> float:
+    try:
+        return float(str(value))
+    except ValueError:
+        raise InputError(f"{named(name)} takes a number, not {str(value)!r}.", name) from None
+
+
+def _option(default: object, label: str, help: str, takes: tuple[str, ...] | range | str) -> Any:
+    return field(default=default, metadata={"option": Option(label, help, takes)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """`test_size` is a share of the series below 1 and a count of bars from 1 up."""
+    """Each value may be given as text too. None stands for its default."""
 
-    protocol: str = CAUSAL
-    test_size: float | None = None
-    test_start: str | None = None
-    wolves: int = 12
-    iterations: int = 20
-    seed: int = 0
-    modes: int = 5
-    window: int = 256
-    train_rows: int = 1500
-    search: str = "gwo"
-    backend: str = "fast"
+    protocol: str = _option(
+        CAUSAL, "Protocol", "Only causal is honest: whole and same-day see the future.", PROTOCOLS
+    )
+    test_size: float | None = _option(
+        None, "Test", "The share of bars kept for the test (0.2), or their number.", "SIZE"
+    )
+    test_start: str | None = _option(None, "or from", "The first test date, for a size.", "DATE")
+    wolves: int = _option(12, "Wolves", "The size of the pack.", range(3, 201))
+    iterations: int = _option(20, "Moves", "How many times the pack moves.", range(1, 501))
+    modes: int = _option(5, "Modes", "How many components to find.", MODE_COUNTS)
+    window: int = _option(
+        256, "Window", "Bars decomposed for each forecast.", range(SHORTEST_WINDOW, 4097)
+    )
+    train_rows: int = _option(1500, "Rows", "The most rows to learn from.", range(100, 5001))
+    seed: int = _option(0, "Seed", "Fixes every random choice.", range(2**32))
+    search: str = _option("gwo", "Search", "gwo, or random as a control.", ("gwo", "random"))
+    backend: str = _option(
+        "fast", "Backend", "fast, or reference for the stock libraries.", ("fast", "reference")
+    )
 
     def __post_init__(self) -> None:
-        for field, choices in CHOICES.items():
-            if not isinstance(value := getattr(self, field), str) or value not in choices:
-                raise InputError(f"{flag(field)} takes {', '.join(choices)}, not {value!r}.", field)
-        for field, (low, high) in LIMITS.items():
-            value = getattr(self, field)
-            if not isinstance(value, Integral) or not low <= int(value) <= high:
-                message = f"{flag(field)} takes a whole number from {low} to {high}, not {value!r}."
-                raise InputError(message, field)
-            object.__setattr__(self, field, int(value))  # NumPy's integers have no JSON form
-        self._check_split()
+        for name, option in OPTIONS.items():
+            value = getattr(self, name)
+            setting = getattr(Settings, name) if value is None else option.read(name, value)
+            object.__setattr__(self, name, setting)
+        if self.test_size is not None and self.test_start is not None:
+            message = f"Give {named('test_size')} or {named('test_start')}, not both."
+            raise InputError(message, "test_size")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Settings":
+        for name in given.keys() - OPTIONS.keys():
+            raise InputError(f"There is no option {name!r}, only {', '.join(OPTIONS)}.", name)
+        return cls(**given)
 
     @classmethod
     def unchecked(cls, saved: Mapping[str, object]) -> "Settings":
         """For showing a saved run, which may name a choice that this version lacks."""
         settings = cls()
-        for name in vars(settings).keys() & saved.keys():
+        for name in OPTIONS.keys() & saved.keys():
             object.__setattr__(settings, name, saved[name])
         return settings
 
@@ -66,16 +109,5 @@ class Settings:
     def look_ahead(self) -> bool:
         return self.protocol != CAUSAL
 
-    def _check_split(self) -> None:
-        size, start = self.test_size, self.test_start
-        if size is not None and start is not None:
-            raise InputError("Give --test-size or --test-start, not both.", "test_size")
-        if size is not None and not (0 < size < 1 or (size >= 1 and size % 1 == 0)):
-            message = f"--test-size takes a share such as 0.2 or a number of bars, not {size:g}."
-            raise InputError(message, "test_size")
-        if start is not None:
-            try:
-                datetime.fromisoformat(start)
-            except ValueError:
-                message = f"--test-start takes a date such as 2022-03-27, not {start!r}."
-                raise InputError(message, "test_start") from None
+
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}

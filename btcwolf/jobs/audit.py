@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from btcwolf.engine.backtest.features import feature_names, features
 from btcwolf.engine.bars import Bars, Scale
-from btcwolf.engine.crew import Crew
-from btcwolf.engine.features import feature_names, known_at
-from btcwolf.engine.leaks import LeakReport, probe
-from btcwolf.engine.settings import CAUSAL, PROTOCOLS, Settings
-from btcwolf.engine.systems import System
+from btcwolf.engine.leaks.probe import LeakReport, probe
+from btcwolf.engine.methods import Method, System
+from btcwolf.engine.settings import CAUSAL, PROTOCOLS, SAME_DAY, Settings
+from btcwolf.engine.workers import Workers
 from btcwolf.errors import Cancelled
-from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.series import PriceSeries
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
 PROBED_ROWS = 256  # the latest feature rows, which are watched while the future is changed
 RANDOM_WALK = "random walk"
@@ -27,7 +28,7 @@ class Audit:
 
     runs: dict[str, Run]
     random_walk: dict[str, Run]
-    probes: dict[tuple[str, str], LeakReport]
+    probes: dict[tuple[Method, str], LeakReport]
 
     def look_ahead_share(self, system: System, protocol: str) -> float:
         """The part of the apparent gain over naive that is lost when the future is hidden."""
@@ -35,17 +36,19 @@ class Audit:
         return float(np.clip(1 - real / apparent, 0, 1)) if apparent > 0 else math.nan
 
 
-def audit(series: PriceSeries, systems: Sequence[System], settings: Settings, work: Work) -> Audit:
+def audit(
+    series: PriceSeries, systems: Sequence[System], settings: Settings, execution: Execution
+) -> Audit:
     """Six runs, three on the series and then three on a random walk, and the probes."""
     variants = {protocol: replace(settings, protocol=protocol) for protocol in PROTOCOLS}
 
-    def runs_on(prices: PriceSeries, how: Work) -> dict[str, Run]:
+    def runs_on(prices: PriceSeries, how: Execution) -> dict[str, Run]:
         return {p: backtest(Run.plan(prices, systems, s), how) for p, s in variants.items()}
 
-    real = runs_on(series, work)
-    walk = runs_on(_random_walk_like(series, settings.seed), replace(work, save=False))
+    real = runs_on(series, execution)
+    walk = runs_on(_random_walk_like(series, settings.seed), replace(execution, save=False))
     probes = {
-        (decomp, protocol): _probe(series.bars, decomp, variant, work)
+        (decomp, protocol): _probe(series.bars, decomp, variant, execution)
         for decomp in dict.fromkeys(system.decomp for system in systems)
         for protocol, variant in variants.items()
     }
@@ -61,21 +64,21 @@ def _random_walk_like(series: PriceSeries, seed: int) -> PriceSeries:
     return PriceSeries(RANDOM_WALK, Bars.of_closes(bars.times, close))
 
 
-def _probe(bars: Bars, decomp: str, settings: Settings, work: Work) -> LeakReport:
+def _probe(bars: Bars, decomp: Method, settings: Settings, execution: Execution) -> LeakReport:
     """Each row holds the features that forecast the following bar, as a user's function would."""
     import pandas as pd
 
     bars = bars[-(settings.window + PROBED_ROWS) :]
-    same_day = settings.protocol == "same-day"
+    same_day = settings.protocol == SAME_DAY
     scale = Scale.LINEAR if same_day else Scale.of(bars.close)
 
     def build(prices: pd.Series) -> pd.DataFrame:
         rows = np.full((len(prices), len(names)), np.nan)
-        if work.cancel and work.cancel.is_set():
+        if execution.cancel and execution.cancel.is_set():
             raise Cancelled("Cancelled.")
         if len(prices) > settings.window:
             levels = scale.level(prices.to_numpy())
-            found = known_at(levels, settings.window - 1 + same_day, decomp, settings, Crew())
+            found = features(levels, settings.window - 1 + same_day, decomp, settings, Workers())
             rows[settings.window - 1 : len(prices) - same_day] = found
         return pd.DataFrame(rows, prices.index, names)
 

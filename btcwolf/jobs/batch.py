@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from btcwolf.engine.events import Failed
-from btcwolf.engine.scores import Standing
+from btcwolf.engine.backtest.events import Failed
+from btcwolf.engine.methods import System
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import System
 from btcwolf.errors import BtcwolfError, InputError, SourceError
-from btcwolf.jobs.backtest import Ledger, Work
-from btcwolf.jobs.task import Task, perform
+from btcwolf.jobs.backtest import Recorder
+from btcwolf.jobs.execution import Execution
+from btcwolf.jobs.portable import PortableStudy, perform
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
 MAX_SEEDS = 1000
 
@@ -36,7 +36,7 @@ class Placing:
 
 
 def plan(
-    sources: Sequence[Source], systems: Sequence[System], settings: Settings, seeds: int, fee: float
+    sources: Sequence[Source], systems: Sequence[System], settings: Settings, seeds: int, fee: str
 ) -> tuple[list[Run], list[tuple[str, BtcwolfError]]]:
     """A run for each series and seed, and by name the series that cannot be used."""
     if not 1 <= seeds <= MAX_SEEDS:
@@ -53,47 +53,47 @@ def plan(
     return [replace(run, tried=len(runs) * len(systems)) for run in runs], problems
 
 
-def carry_out(runs: Sequence[Run], executor: Executor, work: Work) -> list[Run]:
+def carry_out(runs: Sequence[Run], executor: Executor, execution: Execution) -> list[Run]:
     """Only this process touches the store, so workers need no shared disk."""
     with ExitStack() as stack:
-        ledgers = [stack.enter_context(Ledger(run, work)) for run in runs]
+        recorders = [stack.enter_context(Recorder(run, execution)) for run in runs]
         pending = {}
-        for ledger in ledgers:
-            task = Task.of(ledger.run)
-            for system in ledger.run.missing:
-                pending[executor.submit(perform, task, system)] = ledger, system
+        for recorder in recorders:
+            portable = PortableStudy.of(recorder.run)
+            for system in recorder.run.missing:
+                pending[executor.submit(perform, portable, system)] = recorder, system
         for future in as_completed(pending):
-            ledger, system = pending[future]
+            recorder, system = pending[future]
             error = future.exception()  # the executor's own, such as workers dying repeatedly
             failure = Failed(system, f"{type(error).__name__}: {error}")
-            ledger.record(failure if error else future.result())
-        for ledger in ledgers:
-            ledger.combine()
-    return [ledger.run for ledger in ledgers]
+            recorder.record(failure if error else future.result())
+        for recorder in recorders:
+            recorder.combine()
+    return [recorder.run for recorder in recorders]
 
 
 def placings(runs: Sequence[Run]) -> list[Placing]:
     """Best mean rank first."""
-    found: dict[System, list[tuple[Run, int, Standing]]] = defaultdict(list)
+    found: dict[System, list[tuple[Run, int]]] = defaultdict(list)
     for run in runs:
-        for rank, standing in enumerate(run.ranking, 1):
-            found[standing.result.system].append((run, rank, standing))
+        for rank, system in enumerate(run.ranking, 1):
+            found[system].append((run, rank))
     placed = [_placing(system, entries) for system, entries in found.items()]
     return sorted(placed, key=lambda placing: (placing.mean_rank, placing.mean_ratio))
 
 
-def _placing(system: System, entries: list[tuple[Run, int, Standing]]) -> Placing:
+def _placing(system: System, entries: list[tuple[Run, int]]) -> Placing:
     by_series = defaultdict(list)
-    for run, _, standing in entries:
-        by_series[run.series].append(standing.rmse_ratio)
-    ratios = [standing.rmse_ratio for _, _, standing in entries]
+    for run, _ in entries:
+        by_series[run.series].append(run.ratio(system))
+    ratios = [run.ratio(system) for run, _ in entries]
     spreads = [np.std(seeds, ddof=1) for seeds in by_series.values() if len(seeds) > 1]
     return Placing(
         system=system,
         runs=len(entries),
-        mean_rank=float(np.mean([rank for _, rank, _ in entries])),
+        mean_rank=float(np.mean([rank for _, rank in entries])),
         mean_ratio=float(np.mean(ratios)),
         worst_ratio=float(np.max(ratios)),
         seed_spread=float(np.mean(spreads)) if spreads else float("nan"),
-        wins=sum(standing.beats_naive for _, _, standing in entries),
+        wins=sum(system in run.winners for run, _ in entries),
     )

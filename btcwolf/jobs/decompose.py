@@ -1,26 +1,27 @@
 """Finding a series' modes, on every core."""
 
+import threading
 from collections.abc import Callable
-from threading import Event as Flag
 
-from btcwolf.engine.crew import Crew
-from btcwolf.engine.modes import Modes, find_modes
+from btcwolf.engine.decompose.modes import Modes, find_modes
+from btcwolf.engine.methods import Method
 from btcwolf.engine.settings import Settings
+from btcwolf.engine.workers import Workers
 from btcwolf.jobs.executors import local_cores
 from btcwolf.prices.series import PriceSeries
 
 
 def decompose_series(
     series: PriceSeries,
-    decomp: str,
+    decomp: Method,
     settings: Settings,
     *,
     causal: bool,
     compiling: Callable[[], None] = lambda: None,
-    cancel: Flag | None = None,
+    cancel: threading.Event | None = None,
 ) -> Modes:
     from btcwolf.engine.compiled import on_compile
 
     with local_cores(None) as pool, on_compile(compiling):
-        crew = Crew(pool, stop=cancel or Flag())
-        return find_modes(series.bars.close, decomp, settings, crew, causal=causal)
+        workers = Workers(pool, stop=cancel or threading.Event())
+        return find_modes(series.bars.close, decomp, settings, workers, causal=causal)

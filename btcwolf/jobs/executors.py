@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from btcwolf.engine.runner import available_cores
+from btcwolf.engine.backtest.threads import available_cores
 from btcwolf.errors import InputError, SourceError
 
 CONNECT_SECONDS = 4

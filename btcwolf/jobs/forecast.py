@@ -7,27 +7,28 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from btcwolf.engine.outlook import Outlook, outlook
+from btcwolf.engine.backtest.prediction import Prediction
+from btcwolf.engine.methods import System
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import System
-from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError
-from btcwolf.jobs.backtest import Work, backtest, study_of
+from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError, named
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.outcomes import asset_of, settle
 from btcwolf.prices import clock
 from btcwolf.prices.excerpt import Excerpt
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
+from btcwolf.runs import Run
 from btcwolf.store import forecasts, identity
 from btcwolf.store.forecasts import Issued
-from btcwolf.store.run import Run
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
     run: Run
     time: np.datetime64
-    outlook: Outlook
+    prediction: Prediction
     late: bool  # its bar has ended or was in the input, so it stays out of the record
     unsaved: str | None = None  # why it is not in the record at all
 
@@ -37,7 +38,7 @@ class Forecast:
 
     @property
     def system(self) -> str:
-        first, *others = self.outlook.weights
+        first, *others = self.prediction.weights
         return f"{len(others) + 1} systems combined" if others else first.label
 
 
@@ -45,7 +46,7 @@ def predict(
     series: PriceSeries,
     systems: Sequence[System],
     settings: Settings,
-    work: Work,
+    execution: Execution,
     prices: Sequence[float] = (),
 ) -> Forecast:
     """Forecast the bar after the series' last, without adding to the track record.
@@ -58,11 +59,12 @@ def predict(
         raise SourceError(series.stale)
     for price in prices:
         check_price(price, series)
-    run = backtest(planned, work)
+    run = backtest(planned, execution)
     if not run.results:
-        system, why = next(iter(run.failures.items()))
-        raise BtcwolfError(f"There is no forecast: {system.label} failed. {why}")
-    found = outlook(study_of(run), run.board.results, run.board)
+        failed = next(iter(run.failures.values()))
+        why = f"{failed.message}\n{failed.traceback}".strip()
+        raise BtcwolfError(f"There is no forecast: {failed.system.label} failed. {why}")
+    found = Prediction.of(run.board)
     late = series.cut or bool(clock.now() >= series.next_closing())
     return Forecast(run, series.next_time(), found, late)
 
@@ -71,13 +73,14 @@ def forecast(
     source: Source,
     systems: Sequence[System],
     settings: Settings,
-    work: Work,
+    execution: Execution,
     prices: Sequence[float] = (),
 ) -> Forecast:
     """Forecast from current prices, save it, and score earlier forecasts by the same prices."""
     _refuse_look_ahead(settings)
     series = load(source, current=True)
-    made = predict(series, systems, settings, work, prices)
+    made = predict(series, systems, settings, execution, prices)
+    members = ",".join("+".join(system.names) for system in made.prediction.weights)
     issued = Issued(
         source=asset_of(source),
         name=series.name,
@@ -85,10 +88,10 @@ def forecast(
         last_date=series.iso(series.bars.times[-1:])[0],
         last_close=float(series.bars.close[-1]),
         date=made.date,
-        forecast=made.outlook.forecast,
-        intervals=made.outlook.intervals,
+        forecast=made.prediction.forecast,
+        intervals=made.prediction.intervals,
         excerpt=Excerpt.of(series.bars),
-        settings={"systems": ",".join(map("+".join, made.outlook.weights)), **asdict(settings)},
+        settings={"systems": members, **asdict(settings)},
         versions=identity.versions(settings.backend),
     )
     try:
@@ -102,15 +105,13 @@ def forecast(
 
 def check_price(price: float, series: PriceSeries) -> None:
     if not math.isfinite(price):
-        raise InputError(f"--price takes a number, not {price}.", "price")
+        raise InputError(f"{named('price')} takes a number, not {price}.", "price")
     if price <= 0 < series.bars.close.min():
-        message = f"--price must be above zero, as every close of {series.name} is, not {price:g}."
-        raise InputError(message, "price")
+        message = f"must be above zero, as every close of {series.name} is, not {price:g}."
+        raise InputError(f"{named('price')} {message}", "price")
 
 
 def _refuse_look_ahead(settings: Settings) -> None:
     if settings.look_ahead:
-        raise InputError(
-            f"--protocol {settings.protocol} needs prices from the future, so it cannot forecast.",
-            "protocol",
-        )
+        message = f"{settings.protocol} needs prices from the future, so it cannot forecast."
+        raise InputError(f"{named('protocol')} {message}", "protocol")

@@ -2,21 +2,24 @@
 
 from dataclasses import replace
 
+from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import CAUSAL, Settings
-from btcwolf.engine.systems import choose_systems
-from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
 START, END = "2018-03-27", "2023-03-27"
 
 
-def reproduce(source: Source, settings: Settings, work: Work) -> dict[str, Run]:
+def reproduce(source: Source, settings: Settings, execution: Execution) -> dict[str, Run]:
     """All 20 systems by protocol, on the paper's dates unless the source names others."""
     series = load(replace(source, start=source.start or START, end=source.end or END))
     systems = choose_systems("all", "all")
     return {
-        protocol: backtest(Run.plan(series, systems, replace(settings, protocol=protocol)), work)
+        protocol: backtest(
+            Run.plan(series, systems, replace(settings, protocol=protocol)), execution
+        )
         for protocol in ("same-day", CAUSAL)
     }

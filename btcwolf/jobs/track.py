@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from btcwolf.engine.intervals import LEVELS, coverage
-from btcwolf.engine.scores import Errors
+from btcwolf.engine.evaluate.scores import Errors, coverage
+from btcwolf.engine.risk.distribution import LEVELS
 from btcwolf.errors import BtcwolfError, InputError, SourceError
 from btcwolf.jobs.outcomes import asset_of, settle
 from btcwolf.prices import clock

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from btcwolf.engine.leaks import LeakReport, probe
+from btcwolf.engine.leaks.probe import LeakReport, probe
 from btcwolf.errors import InputError
 from btcwolf.prices.series import PriceSeries
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Ints, Times
+from btcwolf.engine.arrays import Ints, Mask, Times
 
 MINUTE, HOUR, DAY, WEEK = 60, 3_600, 86_400, 604_800
 _MONTH = 30.44 * DAY
@@ -43,7 +43,7 @@ def unit(times: Times) -> str:
     return name if step == size else f"{step // size} {name}s"
 
 
-def trading_weekdays(times: Times) -> Flags:
+def trading_weekdays(times: Times) -> Mask:
     """Which of the seven weekdays had bars lately, the odd stray bar aside."""
     days = np.unique(last_days(times, 8 * 7).astype("datetime64[D]"))
     counts = np.bincount(weekday(days), minlength=7)

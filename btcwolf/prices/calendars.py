@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices import cadence, clock
 from btcwolf.prices.exchanges import lookup
 from btcwolf.prices.exchanges.timetable import Timetable
@@ -65,7 +65,7 @@ class Calendar:
         """When the last bar is over, in UTC: the earliest, where several exchanges fit."""
         return min(self._settled(times)._closings(times))
 
-    def unfinished(self, times: Times) -> Flags:
+    def unfinished(self, times: Times) -> Mask:
         """Bars that may be under way. A series that runs far into the future is left whole."""
         now, step = clock.now(), cadence.recent_step(times)
         lead = max(A_DAY, np.timedelta64(step, "s"))  # a week or a month may bear its last day

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.errors import InputError
 from btcwolf.prices import cadence, clock, remarks
@@ -54,7 +54,7 @@ class _Sieve:
         self.inside = span.holds(self.bars.times)
         self.left_out: Counter[tuple[str, str]] = Counter()
 
-    def drop(self, rows: Flags, why: str, *, noun: str = "row", dates: bool = False) -> None:
+    def drop(self, rows: Mask, why: str, *, noun: str = "row", dates: bool = False) -> None:
         if count := int((rows & self.inside).sum()):
             when = f", {dated(self.bars.times[rows & self.inside])}" if dates else ""
             self.left_out[noun, why + when] += count

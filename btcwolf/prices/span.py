@@ -1,13 +1,12 @@
 """The stretch of time that --start and --end ask for."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.dates import parse_moment
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.errors import InputError
-from btcwolf.prices.wording import quoted
 
 _BARE_DATE = len("2024-01-31")
 
@@ -28,7 +27,7 @@ class Span:
             raise InputError(f"--start {start} is after --end {end}.", "start")
         return cls(first, last)
 
-    def holds(self, times: Times) -> Flags:
+    def holds(self, times: Times) -> Mask:
         inside = np.ones(len(times), dtype=bool)
         if self.start is not None:
             inside &= times >= self.start
@@ -40,11 +39,7 @@ class Span:
 def _moment(text: str | None, field: str) -> np.datetime64 | None:
     if not text:
         return None
-    try:
-        moment = datetime.fromisoformat(text.strip())
-    except ValueError:
-        message = f"--{field} needs a real date such as 2024-01-31, not {quoted(text)}."
-        raise InputError(message, field) from None
+    moment = parse_moment(text, field)
     if moment.tzinfo:
         raise InputError(f"--{field} is on the series' own clock: leave out the zone.", field)
     return np.datetime64(moment, "s")

@@ -10,18 +10,18 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.bars import Bars
-from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.models.space import ChoiceAxis, LogAxis
-from btcwolf.engine.results import Forecasts, SystemResult
+from btcwolf.engine.forecasts import BAND, Forecasts
+from btcwolf.engine.methods import System
+from btcwolf.engine.search.gwo import Snapshot
+from btcwolf.engine.search.spaces import ChoiceAxis, LogAxis
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import System
 from btcwolf.errors import StoreError
 from btcwolf.prices.calendars import Calendar
 from btcwolf.prices.series import PriceSeries
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
-_SERIES = ("validation", "forecast", "lo90", "hi90")
 _PACK = ("positions", "fitness", "leaders", "leader_fitness")
 _DESCRIPTION = ("name", "column", "dropped", "notes", "coarse")
 
@@ -70,7 +70,7 @@ def decode_run(text: str, bars: Bars, systems: tuple[System, ...]) -> Run:
 
 
 def encode_forecasts(forecasts: Forecasts) -> bytes:
-    return _archive(vars(forecasts))
+    return _archive(_columns(forecasts))
 
 
 def decode_forecasts(archive: bytes) -> Forecasts:
@@ -83,18 +83,17 @@ def encode_result(result: SystemResult) -> tuple[str, bytes]:
         "space": [asdict(axis) for axis in result.space],
         "seconds": result.seconds,
     }
-    arrays = {name: getattr(result, name) for name in (*_SERIES, "next_forecast")}
-    arrays |= {name: np.array([getattr(state, name) for state in result.hunt]) for name in _PACK}
-    return json.dumps(details), _archive(arrays)
+    hunt = {name: np.array([getattr(state, name) for state in result.hunt]) for name in _PACK}
+    return json.dumps(details), _archive(_columns(result.forecasts) | hunt)
 
 
-def decode_result(system: System, text: str, archive: bytes) -> SystemResult:
+def decode_result(system: System, text: str, archive: bytes, test: int) -> SystemResult:
     details, arrays = json.loads(text), _arrays(archive)
     states = zip(*(arrays[name] for name in _PACK), strict=True)
     return SystemResult(
         system=system,
         params=details["params"],
-        **vars(_forecasts(arrays)),
+        forecasts=_forecasts(arrays) if "points" in arrays else _first_format(arrays, test),
         space=tuple(
             ChoiceAxis(axis["name"], tuple(axis["choices"]))
             if "choices" in axis
@@ -106,9 +105,22 @@ def decode_result(system: System, text: str, archive: bytes) -> SystemResult:
     )
 
 
+def _columns(forecasts: Forecasts) -> dict[str, Any]:
+    chances, quantiles = list(forecasts.quantiles), list(forecasts.quantiles.values())
+    return vars(forecasts) | {"chances": chances, "quantiles": quantiles}
+
+
 def _forecasts(arrays: dict[str, np.ndarray]) -> Forecasts:
-    series = {name: arrays[name] for name in _SERIES}
-    return Forecasts(**series, next_forecast=float(arrays["next_forecast"]))
+    quantiles = dict(zip(arrays["chances"].tolist(), arrays["quantiles"], strict=True))
+    return Forecasts(arrays["origins"], int(arrays["horizon"]), arrays["points"], quantiles)
+
+
+def _first_format(arrays: dict[str, np.ndarray], test: int) -> Forecasts:
+    held = len(arrays["validation"])
+    points = np.hstack([arrays[part] for part in ("validation", "forecast", "next_forecast")])
+    bounds = (np.pad(arrays[end], (held, 1), constant_values=np.nan) for end in ("lo90", "hi90"))
+    origins = test - 1 - held + np.arange(len(points))
+    return Forecasts(origins, 1, points, dict(zip(BAND, bounds, strict=True)))
 
 
 def _frozen(value: Any) -> Any:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import btcwolf
 from btcwolf.engine.bars import Bars
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 
 _LIBRARIES = {
     "fast": ("numpy", "scipy", "numba"),

@@ -11,11 +11,11 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from btcwolf.engine.events import Failed, Finished
-from btcwolf.engine.results import Forecasts
+from btcwolf.engine.backtest.events import Failed, Finished
+from btcwolf.engine.forecasts import Forecasts
+from btcwolf.runs import Run
 from btcwolf.store import codec, identity, owner, runs
 from btcwolf.store.database import transaction
-from btcwolf.store.run import Run
 
 _UNFINISHED = "EXISTS (SELECT 1 FROM members WHERE run = runs.id AND members.study IS NULL)"
 _ONE_ENGINE = "NOT EXISTS (SELECT 1 FROM members WHERE run = runs.id AND members.study != :study)"
@@ -38,7 +38,7 @@ def begin(run: Run, *, fresh: bool) -> Run:
         "study": identity.study_key(run),
         "engine": identity.engine_key(run.settings.backend),
         "prices": identity.prices_digest(run.series.bars),
-        "systems": json.dumps(run.systems),
+        "systems": json.dumps([system.names for system in run.systems]),
         "name": _text(run.series.name),
         "fresh": fresh,
     }
@@ -60,18 +60,23 @@ def save(run: Run, outcome: Finished | Failed) -> None:
     member = "(run, decomp, model) = (?, ?, ?)"
     with transaction(write=True) as db:
         if isinstance(outcome, Failed):
-            query = f"UPDATE members SET failure = ? WHERE {member} AND study IS NULL"
-            db.execute(query, [_text(outcome.message), run.id, *outcome.system])
+            query = (
+                f"UPDATE members SET failure = ?, traceback = ? WHERE {member} AND study IS NULL"
+            )
+            db.execute(
+                query,
+                [_text(outcome.message), _text(outcome.traceback), run.id, *outcome.system.names],
+            )
             return
         result, row = outcome.result, runs.find(db, run.id)
         if row is None:  # deleted meanwhile
             return
-        key = [row["study"], *result.system]
-        if runs.sound_result(db, row["study"], result.system) is None:
-            columns = [run.board.ratio(result.forecast), *codec.encode_result(result)]
+        key = [row["study"], *result.system.names]
+        if runs.sound_result(db, row["study"], result.system, run) is None:
+            columns = [run.board.ratio(result.forecasts), *codec.encode_result(result)]
             db.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", [*key, *columns])
         query = f"UPDATE members SET study = ?, failure = NULL WHERE {member}"
-        db.execute(query, [row["study"], run.id, *result.system])
+        db.execute(query, [row["study"], run.id, *result.system.names])
 
 
 def save_extras(run: Run, extras: Mapping[str, Forecasts]) -> None:
@@ -120,8 +125,8 @@ def _insert(db: sqlite3.Connection, run: Run, keys: Mapping[str, object]) -> sql
                                  :protocol, :first, :last, :prices, :details)
     """
     number = db.execute(query, values).lastrowid
-    members = [(number, *system) for system in run.systems]
-    db.executemany("INSERT INTO members VALUES (?, ?, ?, NULL, NULL)", members)
+    members = [(number, *system.names) for system in run.systems]
+    db.executemany("INSERT INTO members VALUES (?, ?, ?, NULL, NULL, NULL)", members)
     row: sqlite3.Row = db.execute("SELECT * FROM runs WHERE id = ?", [number]).fetchone()
     return row
 

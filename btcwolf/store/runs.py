@@ -6,40 +6,38 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from btcwolf.engine.backtest.events import Failed, Finished
+from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.bars import Bars
-from btcwolf.engine.results import Forecasts, SystemResult
-from btcwolf.engine.systems import System
+from btcwolf.engine.forecasts import Forecasts
+from btcwolf.engine.methods import System
 from btcwolf.errors import InputError, StoreError
+from btcwolf.runs import Run
 from btcwolf.store import codec, identity
 from btcwolf.store.database import transaction
-from btcwolf.store.run import Run
 
 
 def load(run_id: int) -> Run:
     with transaction() as db:
         row = _existing(db, run_id)
         with codec.decoding(f"Run {run_id}", f"`btcwolf runs delete {run_id}` removes it."):
-            systems = tuple(System(*pair) for pair in json.loads(row["systems"]))
+            systems = tuple(System.named(*pair) for pair in json.loads(row["systems"]))
             run = codec.decode_run(row["details"], prices(db, row["prices"]), systems)
-            members = _members(db, run_id)
-            results = {s: _result(db, study, s) for s, (study, _) in members.items() if study}
-            return replace(
-                run,
-                id=run_id,
-                results={system: result for system, result in results.items() if result},
-                failures={s: why for s, (study, why) in members.items() if why and not study},
-                extras=_extras(db, run_id),
-            )
+            run = replace(run, id=run_id, extras=_extras(db, run_id))
+            for system, member in _members(db, run_id).items():
+                if result := _result(db, member["study"], system, run):
+                    run = run.after(Finished(result))
+                elif member["failure"]:
+                    run = run.after(Failed(system, member["failure"], member["traceback"] or ""))
+            return run
 
 
 def reusable(run: Run) -> tuple[list[SystemResult], dict[str, Forecasts]]:
     """The run's own results and extras or, if it is not saved, the results of its study."""
     with transaction() as db:
-        if run.id is None:
-            studies: dict[System, str | None] = dict.fromkeys(run.systems, identity.study_key(run))
-        else:
-            studies = {system: study for system, (study, _) in _members(db, run.id).items()}
-        found = (sound_result(db, studies.get(system), system) for system in run.systems)
+        studies = {system: member["study"] for system, member in _members(db, run.id).items()}
+        studies = studies or dict.fromkeys(run.systems, identity.study_key(run))
+        found = (sound_result(db, studies[system], system, run) for system in run.systems)
         return [result for result in found if result], _extras(db, run.id)
 
 
@@ -68,10 +66,12 @@ def prices(db: sqlite3.Connection, digest: str) -> Bars:
         return codec.decode_bars(found["arrays"])
 
 
-def sound_result(db: sqlite3.Connection, study: str | None, system: System) -> SystemResult | None:
+def sound_result(
+    db: sqlite3.Connection, study: str, system: System, run: Run
+) -> SystemResult | None:
     """A damaged result is as good as none: it is computed again."""
     with suppress(StoreError), codec.decoding("A result"):
-        return _result(db, study, system)
+        return _result(db, study, system, run)
     return None
 
 
@@ -81,16 +81,15 @@ def _existing(db: sqlite3.Connection, run_id: int) -> sqlite3.Row:
     return row
 
 
-def _members(db: sqlite3.Connection, run_id: int) -> dict[System, tuple[str | None, str | None]]:
-    """The study of each system's result, and why it failed."""
-    rows = db.execute("SELECT decomp, model, study, failure FROM members WHERE run = ?", [run_id])
-    return {System(decomp, model): (study, why) for decomp, model, study, why in rows}
+def _members(db: sqlite3.Connection, run_id: int | None) -> dict[System, sqlite3.Row]:
+    rows = db.execute("SELECT * FROM members WHERE run = ?", [run_id])
+    return {System.named(row["decomp"], row["model"]): row for row in rows}
 
 
-def _result(db: sqlite3.Connection, study: str | None, system: System) -> SystemResult | None:
+def _result(db: sqlite3.Connection, study: str, system: System, run: Run) -> SystemResult | None:
     query = "SELECT details, arrays FROM results WHERE (study, decomp, model) = (?, ?, ?)"
-    row = db.execute(query, [study, *system]).fetchone()
-    return codec.decode_result(system, *row) if row else None
+    row = db.execute(query, [study, *system.names]).fetchone()
+    return codec.decode_result(system, row["details"], row["arrays"], run.test) if row else None
 
 
 def _extras(db: sqlite3.Connection, run_id: int | None) -> dict[str, Forecasts]:

@@ -34,6 +34,7 @@ CREATE TABLE members (
     model TEXT NOT NULL,
     study TEXT,  -- of its result, once it has one
     failure TEXT,
+    traceback TEXT,
     PRIMARY KEY (run, decomp, model)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS results (
@@ -74,7 +75,7 @@ INSERT INTO runs
     SELECT id, study, '', systems, name, started, owner, protocol, first, last, prices, details
     FROM old_runs;
 INSERT INTO members
-    SELECT run, decomp, model, results.study, failure
+    SELECT run, decomp, model, results.study, failure, NULL
     FROM old_members JOIN old_runs ON run = id LEFT JOIN results USING (study, decomp, model);
 INSERT INTO forecasts
     SELECT *, min(id) OVER (PARTITION BY

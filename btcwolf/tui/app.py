@@ -26,7 +26,7 @@ from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets import masthead
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.hints import Hints, key_name
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 LABELS = {
     **{"setup": "Set-up", "hunt": "Hunt", "modes": "Modes", "results": "Results"},
@@ -77,7 +77,7 @@ class WolfApp(App[None]):
         self._head = Canvas(self._masthead, id="masthead")
         self._hints = Hints()
         for dark in (True, False):
-            self.register_theme(theme_of(Look(dark, fine=fine)))
+            self.register_theme(theme_of(Skin(dark, fine=fine)))
         self.theme = "light" if self.session.choices["theme"] == "light" else "dark"
         self.set_class(ascii, ASCII_CLASS, update=False)
         self.set_class(not fine, COARSE_CLASS, update=False)
@@ -128,15 +128,15 @@ class WolfApp(App[None]):
         return action != "stop" or self.session.active is not None
 
     def redraw(self) -> None:
-        job = self.session.active
-        if job:
-            job.catch_up()
+        activity = self.session.active
+        if activity:
+            activity.catch_up()
         if not self.screen_stack:
             return
         for widget in (self.pane, self._head, self._hints):
             widget.redraw()
-        if job or self.pane.moving:
-            self._frames.request(spare_engine=job is not None)
+        if activity or self.pane.moving:
+            self._frames.request(spare_engine=activity is not None)
 
     def action_show(self, name: str) -> None:
         self.current = name
@@ -187,10 +187,10 @@ class WolfApp(App[None]):
         for widget in self.query("*"):
             widget.refresh()
 
-    def _masthead(self, look: Look) -> Group:
+    def _masthead(self, skin: Skin) -> Group:
         width = self._head.size.width
-        tabs = masthead.tabs(LABELS, self.current, width, look)
-        return Group(tabs, masthead.status(self.session, self.pane.subject, width, look))
+        tabs = masthead.tabs(LABELS, self.current, width, skin)
+        return Group(tabs, masthead.status(self.session, self.pane.subject, width, skin))
 
     def _next_frame(self) -> None:
         if self.session.active:

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 
-from btcwolf.engine.settings import DEFAULT_FEE, DEFAULT_TEST_SIZE, LIMITS, Settings, flag
-from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System, choose_systems
-from btcwolf.errors import InputError
+from btcwolf.engine.methods import System, choose_methods, choose_systems
+from btcwolf.engine.settings import DEFAULT_FEE, DEFAULT_TEST_SIZE, OPTIONS, Settings, read_number
+from btcwolf.errors import InputError, flag
 from btcwolf.prices.source import Source
 
 Choices = Mapping[str, str]
@@ -60,30 +60,14 @@ def plan_of(choices: Choices) -> Plan:
     for name in ("decomp", "model"):
         if not choices[name]:
             raise InputError("Choose at least one.", name)
-    whole = {name: _whole(choices, name) for name in LIMITS}
-    settings = Settings(
-        protocol=choices["protocol"],
-        test_size=_number(choices, "test_size"),
-        test_start=choices["test_start"].strip() or None,
-        wolves=whole["wolves"],
-        iterations=whole["iterations"],
-        seed=whole["seed"],
-        modes=whole["modes"],
-        window=whole["window"],
-        train_rows=whole["train_rows"],
-        search=choices["search"],
-        backend=choices["backend"],
-    )
-    fee = _number(choices, "fee")
+    settings = Settings.of({name: choices[name].strip() or None for name in OPTIONS})
     systems = choose_systems(choices["decomp"], choices["model"])
-    return Plan(systems, settings, DEFAULT_FEE if fee is None else fee)
+    return Plan(systems, settings, read_number("fee", choices["fee"].strip() or DEFAULT_FEE))
 
 
 def members(text: str, field: str) -> list[str]:
     """The names in a comma list of decompositions or models, with `all` spelt out."""
-    every = DECOMPOSITIONS if field == "decomp" else MODELS
-    parts = filter(None, (part.strip().lower() for part in text.split(",")))
-    return [name for part in parts for name in (every if part == "all" else [part])]
+    return [method.name for method in choose_methods(text, field)] if text else []
 
 
 def listed(names: list[str], field: str) -> str:
@@ -101,19 +85,3 @@ def command_of(choices: Choices, presets: Choices) -> str:
         if value and value != implied.get(name):
             words += [flag(name), value]
     return shlex.join(words + ["--fresh"] * (choices["saved"] == "fresh"))
-
-
-def _whole(choices: Choices, name: str) -> int:
-    text = choices[name].strip() or RUN_DEFAULTS[name]
-    try:
-        return int(text)
-    except ValueError:
-        raise InputError(f"{flag(name)} takes a whole number, not {text!r}.", name) from None
-
-
-def _number(choices: Choices, name: str) -> float | None:
-    text = choices[name].strip()
-    try:
-        return float(text) if text else None
-    except ValueError:
-        raise InputError(f"{flag(name)} takes a number, not {text!r}.", name) from None

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from btcwolf.errors import InputError
 from btcwolf.tui.choices import Choices
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 GRACE_SECONDS = 0.6
 NO_TERMINAL = (
@@ -28,7 +28,7 @@ def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
         _keep_piped_prices()
     from btcwolf.tui.app import WolfApp
 
-    terminal = Look.of(Console(stderr=True))
+    terminal = Skin.of(Console(stderr=True))
     app = WolfApp(given, presets, ascii=ascii or terminal.ascii, fine=terminal.fine)
     loop = asyncio.new_event_loop()
     sys.setswitchinterval(0.001)  # drawing yields the GIL often, and waits this long to get it back
@@ -48,8 +48,12 @@ def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
 
 
 class _Repeating(BytesIO):
+    """Begins again once it has been read to its end."""
+
     def read(self, size: int | None = -1, /) -> bytes:
-        return self.getvalue()
+        if not (block := super().read(size)):
+            self.seek(0)
+        return block
 
 
 def _keep_piped_prices() -> None:

@@ -3,24 +3,22 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from textual.app import App
 
 from btcwolf.errors import BtcwolfError, InputError
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
-from btcwolf.store.run import Run
-from btcwolf.tui import tasks
+from btcwolf.runs import Run
+from btcwolf.tui import blocking
+from btcwolf.tui.activity import Activity
 from btcwolf.tui.choices import Choices, plan_of, source_of
-from btcwolf.tui.job import Job
 from btcwolf.tui.threads import in_thread
 from btcwolf.views.table import printable
-
-if TYPE_CHECKING:
-    from btcwolf.jobs.backtest import Work
 
 T = TypeVar("T")
 
@@ -54,8 +52,8 @@ class Session:
         self._app, self.changed = app, changed
         self.choices, self.presets = dict(choices), presets
         self.prices = Prices(loading=True)
-        self.shown: Job | None = None  # whose run the Hunt and Results panes show
-        self.active: Job | None = None
+        self.shown: Activity | None = None  # whose run the Hunt and Results panes show
+        self.active: Activity | None = None
 
     @property
     def run(self) -> Run | None:
@@ -105,43 +103,56 @@ class Session:
             self.read(asked=True, then=then)
 
     def backtest(self, run: Run, *, fresh: bool) -> None:
-        job = Job("run", run)
-        self.launch(job, partial(tasks.complete, run), partial(self._conclude, job), fresh=fresh)
+        activity = Activity("run", run)
+        self.launch(
+            activity,
+            partial(blocking.complete, run),
+            partial(self._conclude, activity),
+            fresh=fresh,
+        )
 
     def follow(self, run: Run) -> None:
-        job = Job("follow", run)
-        self.launch(job, lambda _: tasks.follow(run, job), partial(self._conclude, job))
+        activity = Activity("follow", run)
+        self.launch(
+            activity, lambda _: blocking.follow(run, activity), partial(self._conclude, activity)
+        )
 
     def open(self, run: Run) -> None:
         if self.running:
             self.stop()
-        self.shown = Job("run", run)
+        self.shown = Activity("run", run)
         self.changed()
 
     def launch(
-        self, job: Job, task: Callable[["Work"], T], done: Callable[[T], None], fresh: bool = False
+        self,
+        activity: Activity,
+        task: Callable[[Execution], T],
+        done: Callable[[T], None],
+        fresh: bool = False,
     ) -> None:
         """Start engine work in place of any that is under way."""
         cores = int(self.choices["jobs"]) if self.choices["jobs"] else None
 
         async def carry_out() -> None:
             try:
-                outcome = await in_thread(lambda: task(tasks.work_for(job, cores, fresh)))
-                job.catch_up()
-                job.finish()
+                outcome = await in_thread(
+                    lambda: task(blocking.execution_for(activity, cores, fresh))
+                )
+                activity.catch_up()
+                activity.finish()
                 done(outcome)
             except BtcwolfError as error:
-                job.catch_up()
-                job.error = str(error)
-                if job is self.shown:
-                    self.tell(job.error, bad=True)
+                activity.catch_up()
+                activity.error = str(error)
+                if activity is self.shown:
+                    self.tell(activity.error, bad=True)
             self.active = None
             self.changed()
 
         self.stop()
-        self.active = job
-        if job.kind in ("run", "follow"):
-            self.shown = job
+        self.active = activity
+        if activity.kind in ("run", "follow"):
+            self.shown = activity
         self.spawn("job", carry_out)
         self.changed()
 
@@ -183,7 +194,7 @@ class Session:
         self.prices = prices
         self.changed()
 
-    def _conclude(self, job: Job, run: Run) -> None:
-        job.run = run
+    def _conclude(self, activity: Activity, run: Run) -> None:
+        activity.run = run
         if run.unsaved:
             self.tell(f"Not saved. {run.unsaved}", bad=True)

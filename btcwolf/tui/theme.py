@@ -6,7 +6,7 @@ from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 ASCII_CLASS, COARSE_CLASS = "-ascii", "-coarse"
 
@@ -39,26 +39,26 @@ class AsciiOnly(LineFilter):
         return [Segment(text.translate(_TO_ASCII), style) for text, style, _ in segments]
 
 
-def look_of(node: DOMNode) -> Look:
+def skin_of(node: DOMNode) -> Skin:
     app = node.app
     ascii, coarse = app.has_class(ASCII_CLASS), app.has_class(COARSE_CLASS)
-    return Look(app.current_theme.dark, ascii, not app.no_color, not coarse)
+    return Skin(app.current_theme.dark, ascii, not app.no_color, not coarse)
 
 
-def theme_of(look: Look) -> Theme:
-    surface, panel = ("#1c2030", "#272c40") if look.dark else ("#ebedf2", "#dde1ea")
+def theme_of(skin: Skin) -> Theme:
+    surface, panel = ("#1c2030", "#272c40") if skin.dark else ("#ebedf2", "#dde1ea")
     return Theme(
-        name="dark" if look.dark else "light",
-        dark=look.dark,
-        primary=look.hex("price"),
-        secondary=look.hex("forecast"),
-        accent=look.hex("price"),
-        success=look.hex("good"),
-        warning=look.hex("warning"),
-        error=look.hex("bad"),
-        foreground=look.hex("ink"),
-        background=look.hex("paper"),
-        surface=look.neutral(surface),
-        panel=look.neutral(panel),
-        variables={"rule": look.hex("axis"), "muted": look.hex("muted")},
+        name="dark" if skin.dark else "light",
+        dark=skin.dark,
+        primary=skin.hex("price"),
+        secondary=skin.hex("forecast"),
+        accent=skin.hex("price"),
+        success=skin.hex("good"),
+        warning=skin.hex("warning"),
+        error=skin.hex("bad"),
+        foreground=skin.hex("ink"),
+        background=skin.hex("paper"),
+        surface=skin.neutral(surface),
+        panel=skin.neutral(panel),
+        variables={"rule": skin.hex("axis"), "muted": skin.hex("muted")},
     )

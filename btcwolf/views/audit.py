@@ -2,14 +2,13 @@
 
 from dataclasses import asdict
 
-from btcwolf.engine.leaks import ColumnReach, LeakReport
+from btcwolf.engine.leaks.probe import ColumnReach, LeakReport
 from btcwolf.engine.settings import CAUSAL, PROTOCOLS
-from btcwolf.engine.systems import DECOMPOSITIONS
 from btcwolf.jobs.audit import Audit
 from btcwolf.prices.wording import counted
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import numbers
-from btcwolf.views.records import Record, protocol_fields, run_record
+from btcwolf.views.records import Record, protocol_fields, run_record, system_names
 from btcwolf.views.results import protocol_label
 from btcwolf.views.table import Column, Row, Table
 
@@ -28,7 +27,7 @@ def audit_record(audit: Audit) -> Record:
         "runs": {protocol: run_record(run) for protocol, run in audit.runs.items()},
         "random_walk": {protocol: run_record(run) for protocol, run in audit.random_walk.items()},
         "probes": [
-            {"decomp": decomp, "protocol": protocol} | leak_record(report)
+            {"decomp": decomp.name, "protocol": protocol} | leak_record(report)
             for (decomp, protocol), report in audit.probes.items()
         ],
     }
@@ -41,7 +40,7 @@ def audit_rows(audit: Audit) -> list[Record]:
             columns = audit.probes[system.decomp, protocol].columns
             rows.append(
                 {
-                    **system._asdict(),
+                    **system_names(system),
                     **protocol_fields(run),
                     "rmse_ratio": run.ratio(system),
                     "look_ahead_share": audit.look_ahead_share(system, protocol),
@@ -89,7 +88,7 @@ def probes_table(audit: Audit) -> Table:
     rows = []
     for (decomp, protocol), report in audit.probes.items():
         moved = [column for column in report.columns if column.reach]
-        cells = [DECOMPOSITIONS.get(decomp, decomp), protocol_label(protocol)]
+        cells = [decomp.label, protocol_label(protocol)]
         cells += [f"{len(moved)} of {len(report.columns)}", _reach(_farthest(report.columns))]
         worst = max(moved, key=lambda column: column.shift, default=None)
         cells += [worst.name, _shift(worst)] if worst else ["", ""]
@@ -101,7 +100,7 @@ def audit_verdict(audit: Audit) -> str:
     causal, whole = audit.runs[CAUSAL], audit.runs["whole"]
     if not whole.results:
         return "No system has finished."
-    system = whole.ranking[0].result.system
+    system = whole.ranking[0]
     real, apparent = (numbers.ratio(run.ratio(system)) for run in (causal, whole))
     if not whole.ratio(system) < min(1, causal.ratio(system)):
         return f"{system.label} gains nothing from the whole series: {apparent} against {real}."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from btcwolf.errors import InputError
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import records
 from btcwolf.views.report.text import latex, markdown
 

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from btcwolf.engine.intervals import LEVELS
-from btcwolf.engine.scores import SIGNIFICANCE
+from btcwolf.engine.evaluate.scores import SIGNIFICANCE
+from btcwolf.engine.risk.distribution import LEVELS
 from btcwolf.jobs.forecast import Forecast
 from btcwolf.jobs.track import Entry
 from btcwolf.jobs.track import Record as TrackRecord
 from btcwolf.views import numbers
 from btcwolf.views.charts.fan import fan_chart
 from btcwolf.views.charts.grid import Chart
-from btcwolf.views.look import Look
-from btcwolf.views.records import Record
-from btcwolf.views.results import bars, percent
+from btcwolf.views.records import Record, system_names
+from btcwolf.views.results import bars
+from btcwolf.views.scores import percent
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import Column, Row, Table
 
 LATE = "The outcome is already known, wholly or in part, so this stays out of the track record."
@@ -31,24 +32,26 @@ ENTRY_FIELDS = (
 
 
 def forecast_record(made: Forecast, prices: Sequence[float] = ()) -> Record:
-    run, outlook = made.run, made.outlook
+    run, prediction = made.run, made.prediction
     asked = [_chances(made, price) for price in prices]
     return {
         "data": run.series.describe(),
         "date": made.date,
         "unit": run.series.unit,
         "last_close": float(run.series.bars.close[-1]),
-        "forecast": outlook.forecast,
-        "intervals": outlook.intervals,
+        "forecast": prediction.forecast,
+        "intervals": prediction.intervals,
         **(asked[0] if asked else dict.fromkeys(_CHANCES)),
         "prices": asked,
         "system": made.system,
-        "systems": [s._asdict() | {"weight": weight} for s, weight in outlook.weights.items()],
+        "systems": [
+            system_names(s) | {"weight": weight} for s, weight in prediction.weights.items()
+        ],
         "backtest": {
             "rows": len(run.test_times),
-            "rmse_ratio": outlook.rmse_ratio,
-            "dm_p": outlook.dm_p,
-            "coverage": outlook.coverage,
+            "rmse_ratio": prediction.rmse_ratio,
+            "dm_p": prediction.dm_p,
+            "coverage": prediction.coverage,
         },
         "late": made.late,
         "settings": asdict(run.settings),
@@ -58,12 +61,12 @@ def forecast_record(made: Forecast, prices: Sequence[float] = ()) -> Record:
 def forecast_rows(made: Forecast, prices: Sequence[float] = ()) -> list[Record]:
     """One, or one for each price."""
     named: Record = {"name": made.run.series.name}
-    row = named | forecast_record(made) | _bounds(made.outlook.intervals)
+    row = named | forecast_record(made) | _bounds(made.prediction.intervals)
     return [row | _chances(made, price) for price in prices] or [row]
 
 
 def headline(made: Forecast) -> str:
-    series, forecast = made.run.series, made.outlook.forecast
+    series, forecast = made.run.series, made.prediction.forecast
     last = float(series.bars.close[-1])
     change = f"{(forecast - last) / abs(last):+z.2%}" if last else f"{forecast:+z.3g}"
     return (
@@ -74,22 +77,22 @@ def headline(made: Forecast) -> str:
 
 def skill(made: Forecast) -> str:
     """How far the systems were trusted, and how that has done against naive."""
-    outlook = made.outlook
-    weight, how = sum(outlook.weights.values()), "tied with"
-    if outlook.dm_p < SIGNIFICANCE and abs(outlook.rmse_ratio - 1) > VISIBLE:
-        how = "beat" if outlook.rmse_ratio < 1 else "lost to"
+    prediction = made.prediction
+    weight, how = sum(prediction.weights.values()), "tied with"
+    if prediction.dm_p < SIGNIFICANCE and abs(prediction.rmse_ratio - 1) > VISIBLE:
+        how = "beat" if prediction.rmse_ratio < 1 else "lost to"
     trust = f"The record of {made.system} earns {weight:.0%} of its move"
     if not weight:
         trust = f"The record of {made.system} earns no move from the last close"
     return (
         f"{trust}. Over the last {bars(made.run.series, len(made.run.test_times))}, such forecasts "
-        f"{how} naive: {numbers.ratio(outlook.rmse_ratio)} x its error "
-        f"(p {numbers.p_value(outlook.dm_p)})."
+        f"{how} naive: {numbers.ratio(prediction.rmse_ratio)} x its error "
+        f"(p {numbers.p_value(prediction.dm_p)})."
     )
 
 
 def chances(made: Forecast, price: float) -> str:
-    above = made.outlook.chance_above(price)
+    above = made.prediction.chance_above(price)
     return (
         f"Chance of closing above {numbers.price(price)}: {_chance(above)}; "
         f"below: {_chance(1 - above)}."
@@ -97,18 +100,24 @@ def chances(made: Forecast, price: float) -> str:
 
 
 def intervals_table(made: Forecast) -> Table:
-    outlook = made.outlook
+    prediction = made.prediction
     rows = [
-        Row([f"{level}%", *map(numbers.price, ends), percent(outlook.coverage[level], 1)])
-        for level, ends in outlook.intervals.items()
+        Row([f"{level}%", *map(numbers.price, ends), percent(prediction.coverage[level], 1)])
+        for level, ends in prediction.intervals.items()
     ]
     return Table("", [*map(Column, ("Interval", "Low", "High", "Really covered"))], rows)
 
 
-def fan(made: Forecast, look: Look, price: float | None = None) -> Chart:
-    prices, outlook = made.run.series.bars, made.outlook
+def fan(made: Forecast, skin: Skin, price: float | None = None) -> Chart:
+    prices, prediction = made.run.series.bars, made.prediction
     return fan_chart(
-        prices.times, prices.close, made.time, outlook.forecast, outlook.intervals, look, mark=price
+        prices.times,
+        prices.close,
+        made.time,
+        prediction.forecast,
+        prediction.intervals,
+        skin,
+        mark=price,
     )
 
 
@@ -176,7 +185,7 @@ def _bounds(intervals: dict[int, tuple[float, float]]) -> Record:
 
 
 def _chances(made: Forecast, price: float) -> Record:
-    above = made.outlook.chance_above(price)
+    above = made.prediction.chance_above(price)
     return dict(zip(_CHANCES, (price, above, 1 - above), strict=True))
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from btcwolf.errors import BtcwolfError
+from btcwolf.errors import BtcwolfError, flag
 from btcwolf.jobs.batch import Placing
 from btcwolf.prices.wording import counted
+from btcwolf.runs import Run
 from btcwolf.store.listing import RunSummary
-from btcwolf.store.run import Run
 from btcwolf.views import numbers
-from btcwolf.views.records import Record, run_record
+from btcwolf.views.records import Record, run_record, system_names
 from btcwolf.views.results import protocol_label
 from btcwolf.views.table import Column, Row, Table
 
@@ -47,11 +47,11 @@ def batch_record(
     placings: Sequence[Placing],
     problems: Sequence[tuple[str, BtcwolfError]],
 ) -> Record:
-    summary = [placing.system._asdict() | vars(placing) for placing in placings]
+    summary = [system_names(placing.system) | vars(placing) for placing in placings]
     return {
         "runs": [run_record(run) for run in runs],
         "summary": [{key: row[key] for key in row if key != "system"} for row in summary],
-        "errors": [{"source": name, "error": str(error)} for name, error in problems],
+        "errors": [{"source": name, "error": error.worded(flag)} for name, error in problems],
     }
 
 
@@ -65,10 +65,10 @@ def batch_runs_table(runs: Sequence[Run]) -> Table:
     columns += [Column("Best system", left=True), Column("x naive"), Column("Wins")]
     rows = []
     for run in runs:
-        best = [(s.result.system.label, numbers.ratio(s.rmse_ratio)) for s in run.ranking[:1]]
+        best = [(s.label, numbers.ratio(run.ratio(s))) for s in run.ranking[:1]]
         cells = [str(run.id or ""), run.series.name, str(run.settings.seed)]
         cells += [f"{len(run.test_times):,}", *(best[0] if best else ("failed", ""))]
-        rows.append(Row([*cells, str(sum(s.beats_naive for s in run.ranking))]))
+        rows.append(Row([*cells, str(len(run.winners))]))
     return Table(f"Runs, {protocol_label(runs[0].settings.protocol)}", columns, rows)
 
 
@@ -85,7 +85,7 @@ def placings_table(placings: Sequence[Placing], protocol: str) -> Table:
 
 def batch_verdict(runs: Sequence[Run]) -> str:
     tried = counted(sum(len(run.systems) for run in runs), "backtest")
-    wins = sum(standing.beats_naive for run in runs for standing in run.ranking)
+    wins = sum(len(run.winners) for run in runs)
     how = (
         "by seeing the future" if runs[0].settings.look_ahead else "once that number is allowed for"
     )

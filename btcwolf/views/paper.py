@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from btcwolf.engine.scores import Errors
+from btcwolf.engine.evaluate.scores import Errors
+from btcwolf.engine.methods import MODELS, Method, System
 from btcwolf.engine.settings import CAUSAL
-from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import numbers, published
 from btcwolf.views.table import Column, Row, Table
 
@@ -30,8 +30,8 @@ def paper_tables(runs: dict[str, Run]) -> list[Table]:
     return [
         *(_errors_table(measure, ours) for measure in TITLES),
         _tests_table(ours),
-        _means_table("model", MODELS, lambda system: system.model, ours),
-        _means_table("decomposition", DECOMPOSITIONS, lambda system: system.decomp, ours),
+        _means_table("model", lambda system: system.model, ours),
+        _means_table("decomposition", lambda system: system.decomp, ours),
     ]
 
 
@@ -60,15 +60,19 @@ def _tests_table(ours: tuple[Run, Run]) -> Table:
     return Table(title, columns, rows, [note])
 
 
-def _means_table(
-    what: str, labels: dict[str, str], part: Callable[[System], str], ours: tuple[Run, Run]
-) -> Table:
+def _means_table(what: str, part: Callable[[System], Method], ours: tuple[Run, Run]) -> Table:
     rows = []
-    for name, label in labels.items():
-        group = [system for system in ours[0].systems if part(system) == name]
+    for method in dict.fromkeys(map(part, ours[0].systems)):
+        group = [system for system in ours[0].systems if part(system) == method]
         means = (float(np.mean([_errors(run, system).rmse for system in group])) for run in ours)
         rows.append(
-            Row([label, _quoted(published.MEAN_RMSE.get(name)), *map(numbers.error, means)])
+            Row(
+                [
+                    method.label,
+                    _quoted(published.MEAN_RMSE.get(method.name)),
+                    *map(numbers.error, means),
+                ]
+            )
         )
     return Table(f"Mean RMSE by {what}", _columns(what.capitalize()), rows)
 
@@ -78,19 +82,19 @@ def _columns(first: str) -> list[Column]:
 
 
 def _by_model(run: Run) -> list[System]:
-    return sorted(run.systems, key=lambda system: list(MODELS).index(system.model))
+    return sorted(run.systems, key=lambda system: list(MODELS).index(system.model.name))
 
 
 def _errors(run: Run, system: System) -> Errors:
     if system not in run.results:
         return Errors(math.nan, math.nan, math.nan)
-    return Errors.of(run.board.actual, run.results[system].forecast)
+    return run.board.scores[system]
 
 
 def _test(run: Run, system: System) -> list[str]:
     if not {system, published.BEST} <= run.results.keys():
         return [numbers.MISSING] * 2
-    test = run.board.compare(run.results[system].forecast, run.results[published.BEST].forecast)
+    test = run.board.compare(run.results[system].forecasts, run.results[published.BEST].forecasts)
     return [f"{test.statistic:z.2f}", _p(test.p)]
 
 

@@ -7,49 +7,49 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.results import SystemResult
-from btcwolf.engine.systems import DECOMPOSITIONS, MODELS, System
+from btcwolf.engine.backtest.results import SystemResult
+from btcwolf.engine.methods import System
+from btcwolf.engine.search.gwo import Snapshot
 from btcwolf.prices.series import PriceSeries
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import numbers
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
 from btcwolf.views.charts.timeline import Band, Level, Line, Stretch, time_chart
-from btcwolf.views.look import Look
 from btcwolf.views.results import bars
+from btcwolf.views.skin import Skin
 
 if TYPE_CHECKING:  # it needs SciPy, and a price chart does not
-    from btcwolf.engine.modes import Modes
+    from btcwolf.engine.decompose.modes import Modes
 
 
-def price_chart(series: PriceSeries, look: Look, test: int | None = None) -> Chart:
+def price_chart(series: PriceSeries, skin: Skin, test: int | None = None) -> Chart:
     """`test` is the index of the first test bar, from which the chart is shaded."""
     lines = [Line(series.column, series.bars.close)]
     stretch = None if test is None else Stretch("test", test)
-    return time_chart(series.bars.times, lines, look, stretch=stretch)
+    return time_chart(series.bars.times, lines, skin, stretch=stretch)
 
 
-def forecast_chart(run: Run, result: SystemResult, look: Look, title: str = "") -> Chart:
-    lines = [Line("actual", run.board.actual), Line("forecast", result.forecast, "forecast")]
-    band = None if run.settings.look_ahead else Band("90%", result.lo90, result.hi90)
+def forecast_chart(run: Run, result: SystemResult, skin: Skin, title: str = "") -> Chart:
+    tested = run.target.tested(result.forecasts)
+    lines = [Line("actual", run.board.actual), Line("forecast", tested.points, "forecast")]
+    band = None if run.settings.look_ahead else Band("90%", *tested.band)
     title = title or titled(run, result.system)
-    return time_chart(run.test_times, lines, look, title=title, band=band)
+    return time_chart(run.test_times, lines, skin, title=title, band=band)
 
 
 def excess_error(run: Run, result: SystemResult) -> Floats:
     """Squared error accumulated beyond naive's, in percent of naive's total: below 0 is better."""
-    board = run.board
-    naive = (board.previous - board.actual) ** 2
-    excess = np.cumsum((result.forecast - board.actual) ** 2 - naive)
+    naive = run.board.losses(run.target.naive)
+    excess = np.cumsum(run.board.losses(result.forecasts) - naive)
     return np.asarray(100 * excess / (naive.sum() or 1))
 
 
-def excess_error_chart(run: Run, result: SystemResult, look: Look) -> Chart:
+def excess_error_chart(run: Run, result: SystemResult, skin: Skin) -> Chart:
     line = Line("% over naive", excess_error(run, result), "forecast")
     title = "Cumulative squared error"
-    return time_chart(run.test_times, [line], look, title=title, level=Level("naive", 0), height=10)
+    return time_chart(run.test_times, [line], skin, title=title, level=Level("naive", 0), height=10)
 
 
 def convergence(hunt: Sequence[Snapshot]) -> tuple[Floats, Floats]:
@@ -65,26 +65,23 @@ def ratio_grid(run: Run) -> tuple[list[str], list[str], Floats]:
     known = {system: run.ratio(system) for system in run.results}
     known |= dict.fromkeys(run.failures, math.inf)
     grid = np.array([[known.get(System(d, m), math.nan) for m in models] for d in decomps])
-    return [DECOMPOSITIONS.get(d, d) for d in decomps], [MODELS.get(m, m) for m in models], grid
+    return [d.label for d in decomps], [m.label for m in models], grid
 
 
-def ratio_map(run: Run, look: Look, selected: System | None = None, title: str = "") -> Chart:
+def ratio_map(run: Run, skin: Skin, selected: System | None = None, title: str = "") -> Chart:
     decomps, models, ratios = ratio_grid(run)
-    cell = None
-    if selected:
-        row = decomps.index(DECOMPOSITIONS.get(selected.decomp, selected.decomp))
-        cell = row, models.index(MODELS.get(selected.model, selected.model))
-    return heat_map(decomps, models, ratios, look, title=title, selected=cell)
+    cell = selected and (decomps.index(selected.decomp.label), models.index(selected.model.label))
+    return heat_map(decomps, models, ratios, skin, title=title, selected=cell)
 
 
 def stacked_modes(
-    series: PriceSeries, modes: "Modes", look: Look, span: slice = slice(None)
+    series: PriceSeries, modes: "Modes", skin: Skin, span: slice = slice(None)
 ) -> Chart:
     """`span` picks the modes' columns to show."""
     shown = series.bars[modes.first :][span]
     rows = [shown.close, *modes.rows[:, span]]
     return modes_chart(
-        shown.times, rows, ["price", *modes.names], ["", *mode_captions(series, modes)], look
+        shown.times, rows, ["price", *modes.names], ["", *mode_captions(series, modes)], skin
     )
 
 

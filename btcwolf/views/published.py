@@ -4,16 +4,16 @@
 Wolf Optimization Algorithm for Bitcoin Price Forecasting".
 """
 
-from btcwolf.engine.systems import System
+from btcwolf.engine.methods import System
 
-BEST = System("vmd", "rgp")
+BEST = System.named("vmd", "rgp")
 
 _COLUMNS = ("modwt", "ewt", "emd", "vmd")
 
 
 def _by_system(rows: dict[str, tuple[float, ...]]) -> dict[System, float]:
     return {
-        System(decomp, model): value
+        System.named(decomp, model): value
         for model, values in rows.items()
         for decomp, value in zip(_COLUMNS, values, strict=True)
     }

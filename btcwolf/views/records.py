@@ -5,23 +5,20 @@ import io
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from itertools import combinations
 
-from btcwolf.engine.scores import Scores, Standing
-from btcwolf.store.run import COMBINED, Run
+from btcwolf.engine.evaluate.scores import Scores
+from btcwolf.engine.methods import System
+from btcwolf.runs import COMBINED, Run
 from btcwolf.views.table import printable
 
 Record = dict[str, object]
 
 PREDICTION_FIELDS = ("date", "decomp", "model", "protocol", "actual", "forecast", "lo90", "hi90")
-_COMPARISONS = (
-    *("rmse_ratio", "dm_p", "holm_p", "beats_naive", "mcs_p", "direction", "direction_p"),
-    *("strategy_return", "coverage90", "interval_score"),
-)
 SYSTEM_FIELDS = (
-    *("name", "protocol", "look_ahead", "seed", "decomp", "model", "rmse", "mae", "mape"),
-    *_COMPARISONS,
+    *("name", "protocol", "look_ahead", "seed", "decomp", "model"),
+    *(score.name for score in fields(Scores)),
     *("validation_ratio", "params", "seconds", "error"),
 )
 
@@ -30,11 +27,11 @@ def to_json(record: object) -> str:
     return json.dumps(_finite(record), indent=2, allow_nan=False) + "\n"
 
 
-def to_csv(rows: Iterable[Mapping[str, object]], fields: Sequence[str]) -> str:
+def to_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(fields)
-    writer.writerows([_cell(row.get(field)) for field in fields] for row in rows)
+    writer.writerow(columns)
+    writer.writerows([_cell(row.get(field)) for field in columns] for row in rows)
     return text.getvalue()
 
 
@@ -48,18 +45,17 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
         "settings": asdict(run.settings),
         "versions": dict(run.versions),
         "test": {"first": first, "last": last, "rows": len(run.test_times)},
-        "naive": asdict(board.naive) | {"mcs_p": board.naive_mcs_p},
+        "naive": {key: vars(board.naive)[key] for key in ("rmse", "mae", "mape", "mcs_p")},
         "fee": run.fee,
         "buy_and_hold": board.buy_and_hold,
-        "systems": [_system_record(standing) for standing in board.standings],
-        "combined": _scores_record(run.combined) if run.combined else None,
+        "systems": _systems(run),
+        "combined": vars(run.combined) if run.combined else None,
         "failed": _failures(run),
     }
     if pairs:
         record["pairs"] = [
-            {"system": list(a.system), "rival": list(b.system)}
-            | board.compare(a.forecast, b.forecast)._asdict()
-            for a, b in combinations(board.results, 2)
+            {"system": a.names, "rival": b.names} | board.compare(ours, theirs)._asdict()
+            for (a, ours), (b, theirs) in combinations(board.systems.items(), 2)
         ]
     return record
 
@@ -68,15 +64,17 @@ def protocol_fields(run: Run) -> Record:
     return {"protocol": run.settings.protocol, "look_ahead": run.settings.look_ahead}
 
 
+def system_names(system: System) -> Record:
+    return dict(zip(System._fields, system.names, strict=True))
+
+
 def system_rows(run: Run) -> list[Record]:
     """One row for the naive forecast, each system and their combination, with SYSTEM_FIELDS."""
-    board = run.board
-    naive: Record = {"model": "naive", **asdict(board.naive), "rmse_ratio": 1.0}
-    naive |= {"mcs_p": board.naive_mcs_p, "look_ahead": False}
-    shared = {"name": run.series.name, **protocol_fields(run), "seed": run.settings.seed}
-    rows = [naive, *map(_system_record, board.standings), *_failures(run)]
+    rows: list[Record] = [{"model": "naive", "look_ahead": False, **vars(run.board.naive)}]
+    rows += [*_systems(run), *_failures(run)]
     if run.combined:
-        rows.append({"model": COMBINED, **_scores_record(run.combined)})
+        rows.append({"model": COMBINED, **vars(run.combined)})
+    shared = {"name": run.series.name, **protocol_fields(run), "seed": run.settings.seed}
     return [shared | row for row in rows]
 
 
@@ -86,9 +84,9 @@ def runs_csv(runs: Iterable[Run]) -> str:
 
 def prediction_rows(run: Run) -> Iterator[Record]:
     dates, actual = run.series.iso(run.test_times), run.board.actual.tolist()
-    for result in run.board.results:
-        labels = (*result.system, run.settings.protocol)
-        ends = (result.forecast.tolist(), result.lo90.tolist(), result.hi90.tolist())
+    for system, forecasts in run.board.systems.items():
+        labels, tested = (*system.names, run.settings.protocol), run.target.tested(forecasts)
+        ends = (column.tolist() for column in (tested.points, *tested.band))
         for date, *figures in zip(dates, actual, *ends, strict=True):
             yield dict(zip(PREDICTION_FIELDS, (date, *labels, *figures), strict=True))
 
@@ -97,23 +95,24 @@ def predictions_csv(run: Run) -> str:
     return to_csv(prediction_rows(run), PREDICTION_FIELDS)
 
 
-def _scores_record(scores: Scores) -> Record:
-    return asdict(scores.errors) | {name: getattr(scores, name) for name in _COMPARISONS}
-
-
-def _system_record(standing: Standing) -> Record:
-    result = standing.result
-    return {
-        **result.system._asdict(),
-        "params": result.params,
-        **_scores_record(standing),
-        "validation_ratio": result.validation_ratio,
-        "seconds": round(result.seconds, 3),
-    }
+def _systems(run: Run) -> list[Record]:
+    return [
+        {
+            **system_names(system),
+            "params": run.results[system].params,
+            **vars(scores),
+            "validation_ratio": run.results[system].validation_ratio,
+            "seconds": round(run.results[system].seconds, 3),
+        }
+        for system, scores in run.board.scores.items()
+    ]
 
 
 def _failures(run: Run) -> list[Record]:
-    return [system._asdict() | {"error": why} for system, why in run.failures.items()]
+    return [
+        system_names(system) | {"error": failed.message, "traceback": failed.traceback}
+        for system, failed in run.failures.items()
+    ]
 
 
 def _finite(value: object) -> object:

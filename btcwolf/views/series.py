@@ -3,8 +3,8 @@
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.modes import Modes
-from btcwolf.engine.systems import DECOMPOSITIONS
+from btcwolf.engine.decompose.modes import Modes
+from btcwolf.engine.methods import Method
 from btcwolf.prices.series import PriceSeries
 from btcwolf.views import numbers
 from btcwolf.views.records import Record
@@ -30,10 +30,10 @@ def series_csv(series: PriceSeries) -> str:
     return _dated_csv(series.iso(bars.times), {"close": bars.close, **ranges})
 
 
-def describe_modes(decomp: str, causal: bool) -> str:
+def describe_modes(decomp: Method, causal: bool) -> str:
     if causal:
-        return f"{DECOMPOSITIONS[decomp]} as it was knowable: each value uses no later price."
-    return f"{DECOMPOSITIONS[decomp]} with hindsight: each value depends on later prices too."
+        return f"{decomp.label} as it was knowable: each value uses no later price."
+    return f"{decomp.label} with hindsight: each value depends on later prices too."
 
 
 def modes_csv(series: PriceSeries, modes: Modes) -> str:

@@ -10,7 +10,7 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 
 GAP = 2
 # Controls but the line feed, marks that reorder a line, and the undecodable bytes of a file's name.
@@ -22,9 +22,9 @@ def printable(text: str) -> str:
     return _STEERING.sub("?", text)
 
 
-def plain(text: str, look: Look, role: Role | None = None, bold: bool = False) -> Text:
+def plain(text: str, skin: Skin, role: Role | None = None, bold: bool = False) -> Text:
     """Text that is never read as markup."""
-    return Text(printable(text), look.style(role, bold) if role else "bold" if bold else "")
+    return Text(printable(text), skin.style(role, bold) if role else "bold" if bold else "")
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class Table:
     rows: Sequence[Row]
     notes: Sequence[str] = ()
 
-    def drawn(self, look: Look) -> RenderableType:
-        return _Drawn(self, look)
+    def drawn(self, skin: Skin) -> RenderableType:
+        return _Drawn(self, skin)
 
     def widths(self) -> list[int]:
         return [
@@ -63,28 +63,28 @@ class Table:
 @dataclass(frozen=True)
 class _Drawn:
     table: Table
-    look: Look
+    skin: Skin
 
     def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
-        table, look = self.table, self.look
+        table, skin = self.table, self.skin
         shown = self._fitting(options.max_width)
-        frame = _ASCII_RULE if look.ascii else box.SIMPLE_HEAD
+        frame = _ASCII_RULE if skin.ascii else box.SIMPLE_HEAD
         grid = RichTable(box=frame, show_edge=False, padding=(0, GAP - 1, 0, 0), pad_edge=False)
-        grid.border_style, grid.safe_box = look.style("axis"), False
+        grid.border_style, grid.safe_box = skin.style("axis"), False
         for column in (table.columns[i] for i in shown):
             grid.add_column(
-                plain(column.header, look),
+                plain(column.header, skin),
                 justify="left" if column.left else "right",
                 no_wrap=not column.wraps,
                 overflow="fold",
             )
         for row in table.rows:
-            grid.add_row(*(plain(row.cells[i], look, row.role) for i in shown))
+            grid.add_row(*(plain(row.cells[i], skin, row.role) for i in shown))
         if table.title:
-            yield plain(table.title, look, bold=True)
+            yield plain(table.title, skin, bold=True)
         yield grid
         for note in table.notes:
-            yield plain(note, look, "muted")
+            yield plain(note, skin, "muted")
 
     def _fitting(self, room: int) -> list[int]:
         columns, widths = self.table.columns, self.table.widths()

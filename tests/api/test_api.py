@@ -1,4 +1,3 @@
-from dataclasses import fields
 from datetime import date, datetime
 from itertools import product
 
@@ -12,8 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import btcwolf
-from btcwolf.api.functions import StudyOptions
-from btcwolf.engine.settings import Settings
+from btcwolf.engine.settings import OPTIONS
 from tests.support import completed, cycles, write_csv
 
 BARS = cycles(400)
@@ -26,15 +24,11 @@ def test_run_gives_the_engines_numbers_and_saves_nothing(home):
     assert not home.exists()
     expected = completed(BARS, "vmd", "rgp,knn").board
     assert result.scores.model.tolist() == ["naive", "rgp", "knn", "combined"]
-    assert result.scores.rmse[1:3].tolist() == [s.errors.rmse for s in expected.standings]
+    assert result.scores.rmse[1:3].tolist() == [s.rmse for s in expected.scores.values()]
     rgp = result.predictions.query("model == 'rgp'").set_index("date")
     assert rgp.actual.to_dict() == CLOSE.tail(80).to_dict()
     assert result.to_dict()["test"]["rows"] == 80
     assert "2 of 2 systems beat" in repr(result)
-
-
-def test_every_setting_is_an_option():
-    assert list(StudyOptions.__annotations__) == [field.name for field in fields(Settings)]
 
 
 def test_forecast_from_a_loaded_file(tmp_path):
@@ -102,7 +96,7 @@ def test_dates_lists_and_numpy_numbers_are_arguments_too(kind):
 ODD = [[1, 2], [], date(2020, 1, 1), pd.Timestamp("2020-01-01"), pd.NaT, np.int64(3), "x", {}, None]
 CALLS = {
     btcwolf.run: {"prices": CLOSE, "decomp": "none", "model": "knn", "fee": 0, "jobs": 1, "typo": 0}
-    | dict.fromkeys(StudyOptions.__annotations__)
+    | dict.fromkeys(OPTIONS)
     | SMALL,
     btcwolf.forecast: {"prices": CLOSE, "decomp": "none", "model": "knn", "price": 1, **SMALL},
     btcwolf.load_prices: dict.fromkeys(["data", "column", "symbol", "start", "end", "sheet"]),

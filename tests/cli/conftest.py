@@ -17,7 +17,7 @@ def cli(monkeypatch):
     def invoke(*args, code=0, **options):
         result = CliRunner().invoke(app, [str(arg) for arg in args], **options)
         assert result.exit_code == code, result.output
-        assert "Traceback" not in result.output
+        assert "fault in btcwolf" not in result.output
         return result
 
     invoke.json = lambda *args, **more: json.loads(invoke(*args, "--format", "json", **more).stdout)

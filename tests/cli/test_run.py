@@ -67,7 +67,7 @@ def test_the_controls_run(cli, study):
 @pytest.mark.parametrize(
     ("args", "words"),
     [
-        (["--model", "lstm"], "rgp, svr, knn, rt, ffnn or all"),
+        (["--model", "lstm"], "rgp, svr, knn, rt, ffnn"),
         (["--decomp", ""], "--decomp takes"),
         (["--protocol", "peek"], "--protocol takes"),
         (["--wolves", "2"], "from 3 to 200"),
@@ -124,6 +124,7 @@ def test_a_failed_system_shows_in_the_output_and_the_exit_code(cli, study, monke
     result = cli("run", *study, "--model", "rt,knn", code=1)
     assert "splits=" in result.stdout
     assert "VMD + kNN failed" in result.stderr
+    assert "lambda *_: 1 / 0" in cli.json("runs", "show", 1)["failed"][0]["traceback"]
 
 
 def test_a_file_name_stays_text(cli, tmp_path):

@@ -9,7 +9,7 @@ from tests.support import completed, cycles, daily, needs_shared, paper_window, 
 
 def ratios(run):
     assert not run.failures
-    return {s.result.system.label: s.rmse_ratio for s in run.board.standings}
+    return {system.label: run.ratio(system) for system in run.systems}
 
 
 def on_paper_window(decomp, model, **changes):
@@ -25,15 +25,14 @@ def test_on_bitcoin_every_system_is_close_to_naive():
     assert round(naive.mape, 3) == 2.176
     assert all(0.95 < ratio < 1.03 for ratio in ratios(run).values())
     assert ratios(run)["VMD + RGP"] < 1.005
-    assert not any(standing.beats_naive for standing in run.board.standings)
+    assert not any(scores.beats_naive for scores in run.board.scores.values())
 
 
 @needs_shared
 def test_the_papers_errors_of_cents_come_from_same_day_inputs():
     run = on_paper_window("all", "rgp,knn", protocol="same-day", iterations=5)
-    for standing in run.board.standings:
-        mae = standing.errors.mae
-        assert mae < 0.198 if standing.result.system.model == "rgp" else mae > 1000
+    for system, scores in run.board.scores.items():
+        assert scores.mae < 0.198 if system.model.name == "rgp" else scores.mae > 1000
 
 
 @needs_shared
@@ -44,13 +43,13 @@ def test_decomposing_the_whole_series_flatters():
 def test_every_system_finds_real_cycles():
     run = completed(cycles(1827), "all", "all", Settings(wolves=8, iterations=5), save=False)
     assert max(ratios(run).values()) < 0.6
-    assert all(standing.beats_naive for standing in run.board.standings)
-    assert all(84 < standing.coverage90 < 96 for standing in run.board.standings)
+    assert all(scores.beats_naive for scores in run.board.scores.values())
+    assert all(84 < scores.coverage90 < 96 for scores in run.board.scores.values())
 
 
 def test_random_walks_are_seldom_beaten():
     runs = [completed(random_walk(400, seed), "vmd", "rgp,rt", save=False) for seed in range(40)]
-    assert sum(any(s.beats_naive for s in run.board.standings) for run in runs) <= 4
+    assert sum(any(s.beats_naive for s in run.board.scores.values()) for run in runs) <= 4
 
 
 def test_a_steady_trend_is_followed():
@@ -86,5 +85,8 @@ def test_a_freak_day_does_not_make_forecasts_wild():
     before_refit = slice(30)
     for result in run.results.values():
         assert (
-            np.abs(np.log(result.forecast / run.board.previous))[before_refit].max() < 3.2 * usual
+            np.abs(np.log(run.target.tested(result.forecasts).points / run.board.previous))[
+                before_refit
+            ].max()
+            < 3.2 * usual
         )

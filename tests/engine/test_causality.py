@@ -19,8 +19,8 @@ def forecasts(bars, upto, decomp="all,none", model="all", **changes):
     settings = small(test_start=str(bars.times[TEST]), **changes)
     run = completed(bars, decomp, model, settings, save=False)
     assert not run.failures
-    kept = slice(upto - TEST + 1)
-    return {s: np.array([r.forecast, r.lo90, r.hi90])[:, kept] for s, r in run.results.items()}
+    kept = {system: each.between(TEST - 1, upto) for system, each in run.board.systems.items()}
+    return {system: np.array([each.points, *each.band]) for system, each in kept.items()}
 
 
 def changed_from(bars, row):
@@ -53,7 +53,7 @@ def test_tomorrows_forecast_is_the_one_that_the_backtest_later_makes():
     settings = small(test_start=str(BARS.times[TEST]))
     today, later = (completed(b, "vmd", "all", settings, save=False) for b in (BARS[:300], BARS))
     for system, result in today.results.items():
-        assert result.next_forecast == later.results[system].forecast[300 - TEST]
+        assert result.forecasts.points[-1] == later.board.systems[system].between(299, 300).points
 
 
 @pytest.mark.parametrize("turn", [TEST, 290, len(BARS) - 1])
@@ -63,7 +63,7 @@ def test_a_negative_price_to_come_changes_nothing_before_it(turn):
     oil = replace(BARS, close=close)
     assert not moved(forecasts(oil, turn, "vmd", "rgp"), forecasts(BARS, turn, "vmd", "rgp"))
     (whole,) = forecasts(oil, len(oil), "vmd", "rgp").values()
-    assert whole.shape == (3, len(oil) - TEST)
+    assert whole.shape == (3, len(oil) - TEST + 1)
     assert np.isfinite(whole).all()
 
 
@@ -73,7 +73,7 @@ def test_only_the_latest_rows_are_learnt_from():
     settings = small(train_rows=100, test_size=50)
     runs = [completed(bars, "modwt", "all", settings, save=False) for bars in (long, other)]
     for system, result in runs[0].results.items():
-        np.testing.assert_array_equal(result.forecast, runs[1].results[system].forecast)
+        np.testing.assert_array_equal(result.forecasts.points, runs[1].board.systems[system].points)
 
 
 def test_later_closes_outside_their_ranges_leave_earlier_intervals_as_they_were():
@@ -83,3 +83,15 @@ def test_later_closes_outside_their_ranges_leave_earlier_intervals_as_they_were(
 
     real, changed = ranged(BARS.close), ranged(changed_from(BARS, TEST).close)
     assert not moved(forecasts(real, TEST, "vmd", "rgp"), forecasts(changed, TEST, "vmd", "rgp"))
+
+
+def test_models_are_refitted_every_thirty_bars_on_all_that_is_known(monkeypatch):
+    sizes = []
+
+    def remembering(x, y, query, seed):
+        sizes.append(len(y))
+        return lambda params: np.zeros(len(query))
+
+    monkeypatch.setattr("btcwolf.engine.models.rgp.prepare", remembering)
+    completed(BARS, settings=small(test_start=str(BARS.times[TEST])), save=False, jobs=1)
+    assert sizes[1:] == [TEST - 64, TEST - 64 + 30, TEST - 64 + 60]

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from btcwolf.engine.combination import earned
+from btcwolf.engine.backtest.combination import earned
+from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.settings import Settings
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
@@ -65,10 +66,10 @@ def test_the_future_changes_no_bit_of_the_combination(change):
         completed(each, "vmd", "rgp,rt", settings, save=False).extras["combined"]
         for each in (bars, other)
     )
-    for part in ("forecast", "lo90", "hi90"):
-        np.testing.assert_array_equal(getattr(real, part)[:41], getattr(changed, part)[:41])
-        assert np.isfinite(getattr(changed, part)).all()
-    assert (real.forecast != bars.close[249:-1]).all()
+    real, changed = (np.array([f.points, *f.band])[:, f.origins >= 249] for f in (real, changed))
+    np.testing.assert_array_equal(real[:, :41], changed[:, :41])
+    assert np.isfinite(changed).all()
+    assert (real[0] != bars.close[249:]).all()
 
 
 @pytest.mark.parametrize(
@@ -77,8 +78,8 @@ def test_the_future_changes_no_bit_of_the_combination(change):
 def test_direction_and_profit_need_a_real_move_and_real_prices(size, coarse, scored):
     board = completed(random_walk(400), save=False).board
     knowing = board.previous + size * (board.actual - board.previous)
-    results = [replace(board.results[0], forecast=knowing)]
-    (standing,) = replace(board, results=results, coarse=coarse).standings
-    claims = standing.direction, standing.direction_p, standing.strategy_return
+    board = replace(board, target=replace(board.target, coarse=coarse))
+    scores = board.score(Forecasts(board.target.origins, 1, knowing))
+    claims = scores.direction, scores.direction_p, scores.strategy_return
     assert np.isfinite(claims).tolist() == [scored] * 3
-    assert standing.beats_naive == (size > 0.01)
+    assert scores.beats_naive == scored

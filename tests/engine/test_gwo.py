@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from btcwolf.engine.gwo import hunt, scatter
+from btcwolf.engine.search.gwo import hunt, scatter
 
 
 def sphere(x):

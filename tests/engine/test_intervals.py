@@ -5,10 +5,17 @@ from hypothesis import strategies as st
 from sklearn.metrics import mean_pinball_loss
 
 from btcwolf.engine.bars import Scale
-from btcwolf.engine.intervals import LEVELS, coverage, interval_score, spread, volatility
+from btcwolf.engine.evaluate.scores import coverage, interval_score
+from btcwolf.engine.risk.distribution import LEVELS, error_distribution
+from btcwolf.engine.risk.volatility import volatility
 from tests.support import cycles, daily, random_walk
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+def spread(levels, forecasts, sigma, start):
+    """Arrays are by the bar forecast, and end with the bar after the last."""
+    return error_distribution(levels, forecasts[1:], levels, sigma[1:], 1, start - 1)
 
 
 def spread_of(bars, start, steps=0.0):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.signal import fftconvolve
 from vmdpy import VMD
 
-from btcwolf.engine.leaks import ROW_CHOICE, probe
+from btcwolf.engine.leaks.probe import ROW_CHOICE, probe
 from btcwolf.errors import Cancelled, InputError
 from tests.support import random_walk
 
@@ -246,7 +246,7 @@ def test_unusable_prices_get_a_clear_error(prices, message):
 
 
 def test_reports_import_without_pandas():
-    code = "import sys, btcwolf.engine.leaks; sys.exit('pandas' in sys.modules)"
+    code = "import sys, btcwolf.engine.leaks.probe; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

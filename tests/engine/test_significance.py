@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from statsmodels.stats.diagnostic import pesaran_timmermann
 from statsmodels.stats.multitest import multipletests
 
-from btcwolf.engine.significance import confidence_set, diebold_mariano, direction, holm
+from btcwolf.engine.evaluate.significance import confidence_set, diebold_mariano, direction, holm
 
 ERRORS = np.array([1, -2, 3, -1, 2, -3, 1, 2, -2, 4, -1, 2.0])
 RIVAL = np.array([2, -1, 4, -3, 2, -4, 3, 1, -3, 5, -2, 2.0])
@@ -27,18 +27,20 @@ def losses(seed=0, rows=366):
     [(2, (-2.93037485216, 0.0136812422573)), (1, (-2.34520787991, 0.0388140918231))],
 )
 def test_diebold_mariano_equals_dm_test_of_r_forecast(size, power, expected):
-    assert diebold_mariano(ERRORS * size, RIVAL * size, power) == pytest.approx(expected, rel=1e-10)
+    assert diebold_mariano(*abs(np.array([ERRORS, RIVAL]) * size) ** power) == pytest.approx(
+        expected, rel=1e-10
+    )
 
 
 @pytest.mark.parametrize("rows", [0, 1, 12])
 def test_identical_forecasts_tie(rows):
-    assert diebold_mariano(ERRORS[:rows], ERRORS[:rows]) == (0, 1)
+    assert diebold_mariano(ERRORS[:rows] ** 2, ERRORS[:rows] ** 2) == (0, 1)
 
 
 @given(arrays(float, st.tuples(st.just(2), st.integers(0, 9)), elements=st.integers(-3, 3)))
 def test_swapping_rivals_flips_only_the_sign(pair):
-    statistic, p = diebold_mariano(*pair)
-    assert diebold_mariano(*pair[::-1]) == (-statistic, p)
+    statistic, p = diebold_mariano(*np.square(pair))
+    assert diebold_mariano(*np.square(pair)[::-1]) == (-statistic, p)
     assert math.isfinite(statistic)
     assert 0 <= p <= 1
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from btcwolf.engine.scores import Scoreboard
+from btcwolf.engine.backtest.split import first_test_bar
+from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.split import first_test_bar
 from btcwolf.errors import InputError
 from tests.support import completed, daily, random_walk
 
@@ -38,13 +38,11 @@ def test_constant_training_prices_are_refused_whatever_comes_later():
 
 def test_errors_equal_scikit_learns():
     board = completed(random_walk(300), save=False).board
-    (standing,) = board.standings
-    pair = board.actual, standing.result.forecast
-    assert standing.errors.rmse == pytest.approx(metrics.root_mean_squared_error(*pair))
-    assert standing.errors.mae == pytest.approx(metrics.mean_absolute_error(*pair))
-    assert standing.errors.mape == pytest.approx(
-        100 * metrics.mean_absolute_percentage_error(*pair)
-    )
+    (scores,), (forecasts,) = board.scores.values(), board.systems.values()
+    pair = random_walk(300).close[240:], forecasts.points[-61:-1]
+    assert scores.rmse == pytest.approx(metrics.root_mean_squared_error(*pair))
+    assert scores.mae == pytest.approx(metrics.mean_absolute_error(*pair))
+    assert scores.mape == pytest.approx(100 * metrics.mean_absolute_percentage_error(*pair))
 
 
 def test_a_narrow_win_counts_alone_but_not_as_one_of_twenty():
@@ -52,8 +50,8 @@ def test_a_narrow_win_counts_alone_but_not_as_one_of_twenty():
     noise = np.random.default_rng(0).normal(size=len(board.actual)) * board.naive.rmse
     for insight in np.linspace(0, 0.5, 200):
         forecast = board.previous + insight * (board.actual - board.previous) + 0.3 * noise
-        results = [replace(board.results[0], forecast=forecast)]
-        alone, among = (Scoreboard(board.close, results, n, 0).standings[0] for n in (1, 20))
+        systems = {"ours": Forecasts(board.target.origins, 1, forecast)}
+        alone, among = (replace(board, systems=systems, tried=n).scores["ours"] for n in (1, 20))
         if alone.beats_naive:
             break
     assert alone.beats_naive
@@ -64,6 +62,6 @@ def test_a_narrow_win_counts_alone_but_not_as_one_of_twenty():
 def test_a_test_period_without_movement_has_no_ratio():
     close = random_walk(300).close
     close[230:] = close[230]
-    (standing,) = completed(daily(close), save=False).board.standings
-    assert math.isnan(standing.rmse_ratio)
-    assert not standing.beats_naive
+    (scores,) = completed(daily(close), save=False).board.scores.values()
+    assert math.isnan(scores.rmse_ratio)
+    assert not scores.beats_naive

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from btcwolf.engine.trading import buy_and_hold, long_or_flat
+from btcwolf.engine.evaluate.trading import buy_and_hold, long_or_flat
 from tests.support import random_walk
 
 

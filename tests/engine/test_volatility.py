@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from btcwolf.engine.bars import Bars, Scale
-from btcwolf.engine.volatility import volatility
+from btcwolf.engine.risk.volatility import volatility
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -10,15 +10,16 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from btcwolf.engine.systems import System, choose_systems
-from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.engine.methods import System, choose_systems
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.outcomes import settle
 from btcwolf.jobs.track import records
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
+from btcwolf.runs import Run
 from btcwolf.store import listing, runs
 from btcwolf.store.database import store_path, transaction
-from btcwolf.store.run import Run
 from tests.support import completed, daily, random_walk, small
 
 PIPED = daily(random_walk(170).close.round(2))
@@ -56,11 +57,11 @@ def first_format(request):
 def test_a_finished_run_opens_whole(first_format):
     run = runs.load(1)
     assert (run.series.name, len(run.series.bars), run.settings.window) == ("walk.csv", 160, 64)
-    assert [s.errors.rmse for s in run.board.standings] == pytest.approx([2.369385, 2.378900])
-    assert run.board.standings[0].interval_score == pytest.approx(9.104704)
-    result = run.results[System("vmd", "knn")]
+    assert [s.rmse for s in run.board.scores.values()] == pytest.approx([2.369385, 2.378900])
+    assert run.board.scores[run.systems[0]].interval_score == pytest.approx(9.104704)
+    result = run.results[System.named("vmd", "knn")]
     assert result.params == {"k": 45, "metric": "chebyshev"}
-    assert result.next_forecast == pytest.approx(106.292468)
+    assert result.forecasts.points[-1] == pytest.approx(106.292468)
     assert [snapshot.positions.shape for snapshot in result.hunt] == [(4, 2)] * 3
     alpha = result.hunt[-1].leaders[0]
     assert list(map(lambda axis, place: axis.at(place), result.space, alpha)) == [45, "chebyshev"]
@@ -69,8 +70,9 @@ def test_a_finished_run_opens_whole(first_format):
 def test_an_unfinished_run_opens_and_resumes(first_format):
     assert {s.id: s.status for s in listing.summaries()} == {1: "done", 2: "unfinished"}
     run = runs.load(2)
-    assert (run.settings.protocol, run.failures) == ("whole", {System("emd", "rt"): "A failure."})
-    assert not backtest(run, Work()).missing
+    assert run.settings.protocol == "whole"
+    assert run.failures[System.named("emd", "rt")].message == "A failure."
+    assert not backtest(run, Execution()).missing
     assert {s.id: s.status for s in listing.summaries()} == {1: "done", 2: "done"}
 
 
@@ -96,7 +98,7 @@ def test_a_migrated_store_has_the_tables_of_a_new_one_and_reuses_no_number():
 def test_the_same_command_resumes_an_old_run():
     install("format-1-piped.sqlite")
     series = PriceSeries("standard input", PIPED[:162])
-    run = backtest(Run.plan(series, choose_systems("vmd", "knn,rt"), small(), 0.5), Work())
+    run = backtest(Run.plan(series, choose_systems("vmd", "knn,rt"), small(), 0.5), Execution())
     assert (run.id, runs.load(3).missing) == (3, [])
 
 

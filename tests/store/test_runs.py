@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from btcwolf.engine.events import Finished
+from btcwolf.engine.backtest.events import Finished
 from btcwolf.engine.models import knn
 from btcwolf.errors import InputError, StoreError
-from btcwolf.jobs.backtest import Work, backtest
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.store import database, identity, listing, runs
 from btcwolf.store.database import store_path
 from btcwolf.views.export import EXPORTS
@@ -22,7 +23,7 @@ def reused(bars=BARS, **options):
     """The models that did not have to be computed."""
     events = []
     completed(bars, listen=lambda run, event: events.append(event), **options)
-    return {e.result.system.model for e in events if isinstance(e, Finished) and e.reused}
+    return {e.result.system.model.name for e in events if isinstance(e, Finished) and e.reused}
 
 
 def execute(statement):
@@ -74,10 +75,10 @@ def test_status_follows_the_work(monkeypatch):
         run = completed(BARS, model="rt,knn", listen=lambda *_: seen.extend(listing.summaries()))
     assert {summary.status for summary in seen} == {"running"}
     assert (listing.summaries()[0].status, runs.load(run.id).failures) == ("failed", run.failures)
-    done = backtest(runs.load(run.id), Work())
+    done = backtest(runs.load(run.id), Execution())
     (summary,) = listing.summaries()
     assert (summary.status, summary.finished) == ("done", 2)
-    assert summary.best_ratio == done.ranking[0].rmse_ratio
+    assert summary.best_ratio == done.ratio(done.ranking[0])
 
 
 def test_deleting_keeps_what_other_runs_share_and_never_reuses_a_number():
@@ -123,7 +124,7 @@ def test_a_store_that_cannot_be_used_is_left_alone_and_the_result_still_comes(ha
 def test_a_flipped_bit_is_noticed_and_the_result_computed_again():
     run = completed(BARS)
     data, (result,) = bytearray(store_path().read_bytes()), run.results.values()
-    data[data.index(result.forecast[:2].tobytes())] ^= 1
+    data[data.index(result.forecasts.points[:2].tobytes())] ^= 1
     store_path().write_bytes(data)
     with pytest.raises(StoreError, match=r"Run 1 is damaged .* the rest is unharmed"):
         runs.load(run.id)
@@ -161,10 +162,10 @@ def test_later_work_never_changes_a_saved_run(monkeypatch):
     execute("UPDATE runs SET started = '2020-01-01T00:00:00+00:00'")
     before, planned = listing.summaries(), replace(first, id=None)
     others = [replace(planned, fee=2.0), replace(planned, tried=40)]
-    assert [backtest(run, Work()).id for run in (*others, planned)] == [2, 3, 1]
-    assert backtest(planned, Work(fresh=True)).id == 1
+    assert [backtest(run, Execution()).id for run in (*others, planned)] == [2, 3, 1]
+    assert backtest(planned, Execution(fresh=True)).id == 1
     monkeypatch.setattr(identity, "engine_versions", lambda backend: {"engine": "upgraded"})
-    assert backtest(planned, Work()).id == 4
+    assert backtest(planned, Execution()).id == 4
     assert to_json(run_record(runs.load(1))) == to_json(run_record(first))
     assert listing.summaries()[-1:] == before
 
@@ -175,9 +176,9 @@ def test_resuming_after_an_upgrade_finishes_the_same_run(monkeypatch, from_histo
         old.setattr(knn, "prepare", lambda *_: 1 / 0)
         old.setattr(identity, "engine_versions", lambda backend: {"engine": "old"})
         first = completed(BARS, model="rt,knn")
-    done = backtest(runs.load(1), Work()) if from_history else completed(BARS, model="rt,knn")
+    done = backtest(runs.load(1), Execution()) if from_history else completed(BARS, model="rt,knn")
     assert [(s.id, s.status) for s in listing.summaries()] == [(1, "done")]
-    assert done.board.results[0].seconds == first.board.results[0].seconds
+    assert done.results[done.systems[0]].seconds == first.results[done.systems[0]].seconds
     assert runs.load(1).versions["engine"].startswith("old and ")
     assert completed(BARS, model="rt,knn", fresh=True).id == 2
 

@@ -5,20 +5,22 @@ from random import Random
 
 import numpy as np
 
+from btcwolf.engine.backtest.prediction import Prediction
+from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.bars import Scale
-from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.leaks import ColumnReach, LeakReport
-from btcwolf.engine.models.space import ChoiceAxis, LogAxis, params_at
-from btcwolf.engine.modes import Modes
-from btcwolf.engine.outlook import Outlook
-from btcwolf.engine.results import SystemResult
+from btcwolf.engine.decompose.modes import Modes
+from btcwolf.engine.forecasts import Forecasts
+from btcwolf.engine.leaks.column_watch import ColumnReach
+from btcwolf.engine.leaks.probe import LeakReport
+from btcwolf.engine.methods import choose_methods, choose_systems
+from btcwolf.engine.search.gwo import Snapshot
+from btcwolf.engine.search.spaces import ChoiceAxis, LogAxis, params_at
 from btcwolf.engine.settings import PROTOCOLS, Settings
-from btcwolf.engine.systems import choose_systems
 from btcwolf.jobs.audit import Audit
 from btcwolf.jobs.forecast import Forecast
 from btcwolf.prices.series import PriceSeries
+from btcwolf.runs import Run
 from btcwolf.store.listing import RunSummary
-from btcwolf.store.run import Run
 from tests.support import daily
 
 ROWS, TEST, MOVES = 400, 320, 8
@@ -49,8 +51,9 @@ def result(system, seed, foresight):
     forecast = close[TEST - 1 : -1] + 3 * noise(seed, ROWS - TEST)
     forecast += foresight * (close[TEST:] - forecast)
     params = params_at(SPACE, snapshots[-1].leaders[0])
-    bounds = forecast - 18, forecast + 18
-    return SystemResult(close[:0], forecast, *bounds, 0, system, params, SPACE, snapshots, 0.25)
+    band = {0.05: forecast - 18, 0.95: forecast + 18}
+    forecasts = Forecasts(np.arange(TEST - 1, ROWS - 1), 1, forecast, band)
+    return SystemResult(system, params, forecasts, SPACE, snapshots, 0.25)
 
 
 def run(protocol="causal"):
@@ -71,15 +74,15 @@ def forecast():
     intervals = {level: (last - level / 3, last + level / 3) for level in (50, 80, 90, 95)}
     covered = {level: level - 1.5 for level in intervals}
     weights = {made.systems[0]: 0.4}
-    outlook = Outlook(weights, last + 1, intervals, 1.002, 0.4, covered, None, Scale.LOG)
-    return Forecast(made, SERIES.next_time(), outlook, late=False, unsaved=None)
+    prediction = Prediction(weights, last + 1, intervals, 1.002, 0.4, covered, None, Scale.LOG)
+    return Forecast(made, SERIES.next_time(), prediction, late=False, unsaved=None)
 
 
 def audit():
     runs = {protocol: run(protocol) for protocol in PROTOCOLS}
     probes = {
         (decomp, protocol): LeakReport((ColumnReach("mode1", 30 * n, False, 1.5 * n, True),), True)
-        for decomp in ("modwt", "ewt", "emd", "vmd")
+        for decomp in choose_methods("all", "decomp")
         for n, protocol in enumerate(PROTOCOLS)
     }
     return Audit(runs, runs, probes)

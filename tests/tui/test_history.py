@@ -1,11 +1,12 @@
 """Saved runs: reopening, resuming, following and deleting them."""
 
-from btcwolf.engine.events import Finished
-from btcwolf.jobs.backtest import Ledger, Work, backtest
+from btcwolf.engine.backtest.events import Finished
+from btcwolf.jobs.backtest import Recorder, backtest
+from btcwolf.jobs.execution import Execution
 from btcwolf.prices.load import load
+from btcwolf.runs import Run
 from btcwolf.store import listing
 from btcwolf.store.database import store_path
-from btcwolf.store.run import Run
 from btcwolf.tui.choices import plan_of, source_of
 from btcwolf.tui.memory import opening_choices
 from tests.tui.driving import opened
@@ -15,14 +16,14 @@ def computed(given):
     choices = opening_choices(given)
     plan = plan_of(choices)
     return backtest(
-        Run.plan(load(source_of(choices)), plan.systems, plan.settings), Work(save=False)
+        Run.plan(load(source_of(choices)), plan.systems, plan.settings), Execution(save=False)
     )
 
 
 async def test_reopen_resume_and_delete(small):
     run = computed(small)
-    with Ledger(run, Work()) as ledger:
-        ledger.record(Finished(run.results[run.systems[0]]))
+    with Recorder(run, Execution()) as recorder:
+        recorder.record(Finished(run.results[run.systems[0]]))
     async with opened() as user:
         await user.do("7")
         await user.do("h")
@@ -31,7 +32,7 @@ async def test_reopen_resume_and_delete(small):
         await user.do("7")
         await user.do("u")
         await user.sees("Done: 4 systems, 1 reused")
-        assert [s.errors for s in user.session.run.ranking] == [s.errors for s in run.ranking]
+        assert repr(user.session.run.board.scores) == repr(run.board.scores)
 
         await user.do("7")
         await user.do("d", "n")
@@ -45,7 +46,7 @@ async def test_a_run_that_is_saved_from_outside_is_followed(small):
     run = computed(small)
     first, *rest = map(Finished, run.results.values())
     async with opened() as user:
-        with Ledger(run, Work()) as outsider:
+        with Recorder(run, Execution()) as outsider:
             await user.do("7")
             await user.sees("running")
             await user.press("d", "enter")

@@ -11,9 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 from btcwolf.cli.app import app
-from btcwolf.engine.systems import System
+from btcwolf.engine.methods import System
 from btcwolf.store import listing
-from btcwolf.tui.panes.results.ranking import HEADERS
+from btcwolf.tui.panes.results.ranking import headers
 from tests.support import cycles, random_walk, write_csv
 from tests.tui.driving import opened
 from tests.yahoo_replay import OFFLINE, chart, ending_yesterday, replay
@@ -23,7 +23,11 @@ ENDLESS = {"wolves": "200", "iterations": "500"}
 
 def column(user, header):
     rows = user.app.pane.sheet.table.rows
-    return [row.cells[HEADERS.index(header)] for row in rows[1:] if row.cells[0] != "Combined"]
+    return [
+        row.cells[headers(user.session.run).index(header)]
+        for row in rows[1:]
+        if row.cells[0] != "Combined"
+    ]
 
 
 async def test_a_run_gives_the_numbers_of_the_command_that_it_shows(small, tmp_path, monkeypatch):
@@ -32,10 +36,12 @@ async def test_a_run_gives_the_numbers_of_the_command_that_it_shows(small, tmp_p
         command = shlex.split(user.app.clipboard)
         await user.do("r")
         await user.sees("Done: 4 systems")
-        ours = {s.result.system: s.errors.rmse for s in user.session.run.ranking}
+        ours = {system: s.rmse for system, s in user.session.run.board.scores.items()}
     monkeypatch.setenv("BTCWOLF_HOME", str(tmp_path / "elsewhere"))
     printed = subprocess.check_output([sys.executable, "-m", *command, "--format", "json"])
-    theirs = {System(s["decomp"], s["model"]): s["rmse"] for s in json.loads(printed)["systems"]}
+    theirs = {
+        System.named(s["decomp"], s["model"]): s["rmse"] for s in json.loads(printed)["systems"]
+    }
     assert len(ours) == 4
     assert ours == theirs
 
@@ -63,7 +69,7 @@ async def test_replay_pause_step_and_axes(small):
         await user.do("r")
         await user.click("MODWT + kNN")
         playback = user.app.pane.playback
-        assert playback.system == System("modwt", "knn")
+        assert playback.system == System.named("modwt", "knn")
         await user.until(lambda: not playback.playing)
         await user.sees("move 3 of 3")
         tuned = user.session.run.results[playback.system].params
@@ -84,7 +90,7 @@ async def test_replay_pause_step_and_axes(small):
 async def test_sort_filter_open_and_copy(small):
     async with opened(small) as user:
         await user.do("4", "r")
-        by_rmse = [standing.result.system.label for standing in user.session.run.ranking]
+        by_rmse = [system.label for system in user.session.run.ranking]
         assert column(user, "System") == by_rmse
         await user.press("v")
         assert column(user, "System") == by_rmse[::-1]
@@ -101,7 +107,7 @@ async def test_sort_filter_open_and_copy(small):
         await user.press("down", "enter")
         await user.sees("Cumulative squared error")
         await user.do("h")
-        assert user.app.pane.playback.system == System("ewt", "knn")
+        assert user.app.pane.playback.system == System.named("ewt", "knn")
 
         await user.press("4", "escape", "c")
         assert len(column(user, "System")) == 4
@@ -181,9 +187,9 @@ async def test_a_bad_file_is_explained_and_the_picker_mends_it(small):
 @pytest.mark.parametrize(
     ("field", "text", "words"),
     [
-        ("wolves", "2", "--wolves takes"),
-        ("seed", "[/x]", "--seed takes"),
-        ("start", "March", "--start needs"),
+        ("wolves", "2", "Wolves takes"),
+        ("seed", "[/x]", "Seed takes"),
+        ("start", "March", "From needs"),
         ("window", "4096", "Too few prices"),
     ],
 )
@@ -225,7 +231,7 @@ async def test_live_prices_wait_to_be_asked_for(small, monkeypatch):
         assert yahoo.requests == []
         await user.do("5", "f")
         made = user.app.pane.made
-        await user.do("p", *str(round(made.outlook.intervals[90][1], 3)), "enter")
+        await user.do("p", *str(round(made.prediction.intervals[90][1], 3)), "enter")
         await user.sees(": 5.0%;")
         await user.sees("pending")
 
@@ -235,7 +241,7 @@ async def test_modes_switch_zoom_and_pan(small):
         await user.do("3", "d", "up")
         pane = user.app.pane
         request, modes = pane.found
-        assert (request.decomp, modes.rows.shape) == ("modwt", (5, 260))
+        assert (request.decomp.name, modes.rows.shape) == ("modwt", (5, 260))
         await user.sees("MODWT with hindsight")
         await user.click("knowable")
         assert pane.found[1].first == 63

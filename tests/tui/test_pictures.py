@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from btcwolf.engine.systems import System
+from btcwolf.engine.methods import System
 from btcwolf.store import listing, runs
 from btcwolf.tui import session
 from btcwolf.tui.app import LABELS, WolfApp
 from btcwolf.tui.panes import modes
-from btcwolf.tui.panes.results.ranking import FIGURES, HEADERS, Order, ranked, ranking_table
+from btcwolf.tui.panes.results.ranking import Order, headers, ranked, ranking_table
 from tests.tui import fixed
 from tests.tui.driving import User
 
@@ -28,7 +28,7 @@ def picture(snap_compare, monkeypatch):
             user, panes = User(pilot), pilot.app.panes
             await user.until(lambda: len(panes) > 1)
             user.session.open(fixed.run(protocol))
-            panes["hunt"].replay(System("emd", "svr"))
+            panes["hunt"].replay(System.named("emd", "svr"))
             panes["hunt"].playback.seek(3)
             panes["forecast"].made = fixed.forecast() if pane == "forecast" else None
             panes["audit"].found = fixed.audit() if pane == "audit" else None
@@ -59,9 +59,9 @@ def test_ascii_without_colour(picture, monkeypatch):
 def test_every_column_sorts_by_value_with_unfinished_systems_last(reverse):
     run = fixed.run()
     run = replace(run, results=dict(list(run.results.items())[1:]))
-    for column in range(1, len(FIGURES) + 1):
+    for column in range(1, len(headers(run)) - 1):
         order = Order(column, reverse)
         naive, *rows, last = ranking_table(run, order, ranked(run, order), live=True).rows
         values = [float(row.cells[column].strip("<% ms")) for row in rows]
-        assert values == sorted(values, reverse=reverse), HEADERS[column]
+        assert values == sorted(values, reverse=reverse), headers(run)[column]
         assert (naive.cells[0], last.cells[0]) == ("Naive", run.systems[0].label)

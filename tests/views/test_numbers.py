@@ -52,5 +52,5 @@ def test_a_price_keeps_five_digits_without_an_exponent(power):
 
 
 def test_numbers_and_look_load_without_numpy():
-    code = "import sys, btcwolf.views.numbers, btcwolf.views.look; print('numpy' in sys.modules)"
+    code = "import sys, btcwolf.views.numbers, btcwolf.views.skin; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -9,14 +9,14 @@ from typing import cast
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
+from btcwolf.engine.methods import Method
 
 Splitter = Callable[[Floats, int], Floats]
 
 
-def splitter(method: str, backend: str = "fast") -> Splitter:
-    if backend == "reference":
-        return cast("Splitter", import_module(f"{__name__}.reference").SPLITTERS[method])
-    return cast("Splitter", import_module(f"{__name__}.{method}").split)
+def splitter(method: Method, backend: str = "fast") -> Splitter:
+    stock = import_module(f"{__name__}.reference").SPLITTERS if backend == "reference" else {}
+    return cast("Splitter", stock.get(method.name) or method.code().split)
 
 
 def decompose(signals: Floats, split: Splitter, modes: int, *, last: int | None = None) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.decompose import Splitter
-from btcwolf.errors import InputError
+from btcwolf.errors import InputError, named
 
 VMDPY_MAX_SAMPLES = 10_000  # it keeps every iterate: 1 GB at this length
 
@@ -56,8 +56,8 @@ def _vmd(signal: Floats, modes: int) -> Floats:
     from vmdpy import VMD
 
     if len(signal) > VMDPY_MAX_SAMPLES:
-        message = f"vmdpy is limited to {VMDPY_MAX_SAMPLES:,} rows at once; use --backend fast."
-        raise InputError(message, "backend")
+        limit = f"vmdpy is limited to {VMDPY_MAX_SAMPLES:,} rows at once"
+        raise InputError(f"{limit}; use {named('backend')} fast.", "backend")
     # vmdpy would drop the newest sample of an odd length, so the oldest is given twice.
     padding = len(signal) % 2
     found, _, centres = VMD(np.r_[signal[:padding], signal], 2000, 0, modes, 0, 1, 1e-7)

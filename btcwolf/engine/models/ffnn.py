@@ -11,7 +11,7 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Ints, Singles
 from btcwolf.engine.compiled import inner, kernel
 from btcwolf.engine.models import Predictor
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.search.spaces import Params
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu", "softplus")
 SIGMOID, TANH, RELU, SOFTPLUS = range(4)
@@ -22,21 +22,25 @@ f32 = np.float32
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
+    held_rows = int(HELD_OUT * len(y)) + 1
     shuffled = np.random.default_rng(seed).permutation(len(y))
-    held, taught = (_batches(rows) for rows in np.split(shuffled, [int(HELD_OUT * len(y)) + 1]))
-    rows = np.concatenate([taught, held, len(y) + _batches(np.arange(len(query)))])
-    inputs = np.c_[np.r_[x, query], np.ones(len(x) + len(query))][rows].transpose(0, 2, 1)
-    inputs, targets = np.ascontiguousarray(inputs, f32), np.r_[y, query[:, 0] * 0][rows].astype(f32)
-    parts = len(taught), len(taught) + len(held), int(HELD_OUT * len(y)) + 1
+    held, taught = _batches(shuffled[:held_rows]), _batches(shuffled[held_rows:])
+    asked = len(y) + _batches(np.arange(len(query)))
+    batches, known = np.concatenate([taught, held, asked]), len(taught) + len(held)
+
+    with_bias = np.column_stack([np.vstack([x, query]), np.ones(len(x) + len(query))])
+    inputs = np.ascontiguousarray(with_bias[batches].transpose(0, 2, 1), f32)
+    targets = np.append(y, np.zeros(len(query)))[batches].astype(f32)
 
     def predict(params: Params) -> Floats:
-        sizes = [x.shape[1], *[int(params["neurons"])] * int(params["layers"]), 1]
-        state = initial_state(sizes, seed)
+        hidden = [int(params["neurons"])] * int(params["layers"])
+        sizes = np.array([x.shape[1], *hidden, 1])
+        state = initial_state(sizes.tolist(), seed)
         units = np.ones((2, len(sizes), max(sizes) + 1, BATCH), f32)
         outputs = targets.copy()
         activation = ACTIVATIONS.index(str(params["activation"]))
-        _train(inputs, outputs, *parts, np.array(sizes), activation, state, units)
-        return np.asarray(outputs[parts[1] :].ravel()[: len(query)], float)
+        _train(inputs, outputs, len(taught), known, held_rows, sizes, activation, state, units)
+        return np.asarray(outputs[known:].ravel()[: len(query)], float)
 
     return predict
 

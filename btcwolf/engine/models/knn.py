@@ -6,7 +6,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.models import Predictor
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.search.spaces import Params
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:

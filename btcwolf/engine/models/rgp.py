@@ -9,11 +9,11 @@ from ctypes import CFUNCTYPE, byref, c_int, c_void_p
 import numpy as np
 from numba.extending import get_cython_function_address
 
-from btcwolf.engine.arrays import Flags, Floats
+from btcwolf.engine.arrays import Floats, Mask
 from btcwolf.engine.compiled import kernel
 from btcwolf.engine.models import Predictor, low_rank
 from btcwolf.engine.models.rbf import rbf, squared_distances
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.search.spaces import Params
 
 TOLERANCE = 1e-8  # on the residual, relative to y
 MIN_ITERATIVE_NOISE = 1e-3
@@ -42,7 +42,7 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
     return predict
 
 
-def _solve_directly(packed: Floats, lower: Flags, noise: float, y: Floats) -> Floats:
+def _solve_directly(packed: Floats, lower: Mask, noise: float, y: Floats) -> Floats:
     """NaN where rounding leaves the matrix without a Cholesky factor."""
     matrix, weights = np.empty(lower.shape), y.copy()
     matrix[lower] = packed

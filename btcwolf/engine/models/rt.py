@@ -11,7 +11,7 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.engine.compiled import inner, kernel
 from btcwolf.engine.models import Predictor
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.search.spaces import Params
 
 MAX_SPLITS = 200
 START, STOP, FEATURE, CUT = range(4)  # a leaf's rows in `order`, and its best split

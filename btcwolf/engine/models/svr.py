@@ -9,7 +9,7 @@ from btcwolf.engine.arrays import Floats, Singles
 from btcwolf.engine.compiled import inner, kernel
 from btcwolf.engine.models import Predictor
 from btcwolf.engine.models.rbf import rbf, squared_distances
-from btcwolf.engine.models.space import Params
+from btcwolf.engine.search.spaces import Params
 
 TOLERANCE = 1e-3
 MAX_STEPS_PER_ROW = 100

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Ints, Times
+from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.prices import zones
 
 SHUT = "0"
@@ -46,10 +46,10 @@ class Timetable:
     def last(self) -> np.datetime64:
         return self.first + (len(self.days) - 1) * _DAY
 
-    def covers(self, days: Times) -> Flags:
+    def covers(self, days: Times) -> Mask:
         return (self.first <= days) & (days < self.last + _DAY)
 
-    def is_open(self, days: Times) -> Flags:
+    def is_open(self, days: Times) -> Mask:
         """False too for the days that this does not cover."""
         return self._kinds(days) > 0
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints
+from btcwolf.engine.arrays import Floats, Ints, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
 from btcwolf.prices.faults.stretches import covered, repeats, runs, totals
@@ -15,7 +15,7 @@ _STILL = 0.75  # a series that repeats on more of its weekdays than this repeats
 _NEARLY_ALL = 0.8
 
 
-def filler(bars: Bars) -> Flags:
+def filler(bars: Bars) -> Mask:
     days, same = cadence.weekday(bars.times), repeats(bars.close)
     if not (days == _SATURDAY).any():
         return np.zeros(len(bars), dtype=bool)
@@ -29,7 +29,7 @@ def filler(bars: Bars) -> Flags:
     return filled
 
 
-def _still_weekends(same: Flags, weekend: Flags) -> Flags:
+def _still_weekends(same: Mask, weekend: Mask) -> Mask:
     """Weekends in a row without a move, where the weekdays among them make that no accident."""
     weekend_rows = np.flatnonzero(weekend)
     # The source's first rows have nothing before them to repeat.
@@ -58,7 +58,7 @@ def _leans_on_monday(close: Floats, days: Ints) -> bool:
     )
 
 
-def _still_saturdays(same: Flags, days: Ints) -> Flags:
+def _still_saturdays(same: Mask, days: Ints) -> Mask:
     """Within the day, a weekend is the whole run of repeats that reaches into Saturday."""
     saturday, weekdays = days == _SATURDAY, days < _SATURDAY
     if not weekdays.any() or same[saturday].mean() < 0.95 or same[weekdays].mean() > 0.5:

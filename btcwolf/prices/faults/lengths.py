@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Ints, Times
+from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
 from btcwolf.prices.cadence import DAY, WEEK
@@ -65,7 +65,7 @@ def are_quotes(bars: Bars) -> bool:
     return bool(timed.all() and np.isnan(bars.high[-_RECENT:]).all())
 
 
-def join_last_period(bars: Bars) -> tuple[Bars, Flags]:
+def join_last_period(bars: Bars) -> tuple[Bars, Mask]:
     """Make the last row stand for its whole week or month, and flag the others inside that."""
     others = np.zeros(len(bars), dtype=bool)
     periods, dated_at_start = _periods(bars.times[-_RECENT:])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Ints
+from btcwolf.engine.arrays import Ints, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.faults.stretches import covered, window_totals
 
@@ -37,7 +37,7 @@ def with_sound_ranges(bars: Bars) -> tuple[Bars, bool]:
     return Bars(bars.times, bars.close, high, low, opening, volume), bool(proven)
 
 
-def _encloses_close(bars: Bars, given: Flags) -> Flags:
+def _encloses_close(bars: Bars, given: Mask) -> Mask:
     """A range counts only where it holds the close, and only while most so far have."""
     slack = _ROUNDING * np.abs(bars.close)
     sound = given & (bars.low <= bars.close + slack) & (bars.close - slack <= bars.high)
@@ -57,7 +57,7 @@ def _leads(bars: Bars) -> Ints:
     return leads
 
 
-def _closes_at_open(bars: Bars) -> Flags:
+def _closes_at_open(bars: Bars) -> Mask:
     """Bars whose whole move lies between the previous close and their open."""
     with np.errstate(invalid="ignore"):
         body = np.abs(bars.close - bars.open)
@@ -65,7 +65,7 @@ def _closes_at_open(bars: Bars) -> Flags:
         return (body <= _BODY * (bars.high - bars.low)) & (body <= gap) & (gap > 0)
 
 
-def _spells(signs: Flags | Ints, width: int, share: float, fewest: int) -> Flags:
+def _spells(signs: Mask | Ints, width: int, share: float, fewest: int) -> Mask:
     """Every window in which the signs reach this mean, and a margin for its uncertain ends."""
     if len(signs) < fewest:
         return np.zeros(len(signs), dtype=bool)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints
+from btcwolf.engine.arrays import Floats, Ints, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.faults.stretches import covered, middle, runs, window_totals, windows
 
@@ -19,9 +19,9 @@ _FINE = 10  # ticks; nearer to zero, a rate really does change tenfold or change
 
 @dataclass(frozen=True)
 class Spikes:
-    wrong_unit: Flags
-    wrong_sign: Flags
-    unexplained: Flags  # as far out, and straight back, but by no power of ten
+    wrong_unit: Mask
+    wrong_sign: Mask
+    unexplained: Mask  # as far out, and straight back, but by no power of ten
 
 
 def find_spikes(bars: Bars) -> Spikes:
@@ -60,7 +60,7 @@ def _reaches_zero(close: Floats) -> bool:
     return bool((close == 0).any() or min((close < 0).sum(), (close > 0).sum()) > _LONGEST_SLIP)
 
 
-def _outliers(close: Floats, size: Floats) -> Flags:
+def _outliers(close: Floats, size: Floats) -> Mask:
     """Bars far from the median of calm surroundings, or across zero from it."""
     outliers = np.zeros(len(close), dtype=bool)
     steps = np.abs(np.diff(size))
@@ -77,7 +77,7 @@ def _outliers(close: Floats, size: Floats) -> Flags:
     return outliers
 
 
-def _may_be_slips(bars: Bars, rows: Ints) -> Flags:
+def _may_be_slips(bars: Bars, rows: Ints) -> Mask:
     """A minus is real where the series often has one, or where the bar's range crosses zero."""
     close, low, high = bars.close[rows], bars.low[rows], bars.high[rows]
     crossed = (low <= close) & (close <= high) & (low < 0) & (high > 0)
@@ -86,7 +86,7 @@ def _may_be_slips(bars: Bars, rows: Ints) -> Flags:
     return np.asarray(rare & ~crossed)
 
 
-def spells(close: Floats) -> Flags:
+def spells(close: Floats) -> Mask:
     """Pence among pounds, for any length of time: bars between others in the commonest unit."""
     steps = np.diff(_sizes(close))
     jumps = np.flatnonzero(np.abs(steps) > 1 + _JUMP)
@@ -104,9 +104,9 @@ def _sizes(close: Floats) -> Floats:
     return np.log10(np.abs(np.where(close == 0, np.nan, close)))
 
 
-def _is_calm(steps: Floats, rows: Ints, limit: float) -> Flags:
+def _is_calm(steps: Floats, rows: Ints, limit: float) -> Mask:
     """Whether most steps around each row, the hundredfold ones aside, are under the limit."""
     width = min(2 * _REACH, len(steps))
     busy = window_totals((steps >= limit) & (steps < 1 + _JUMP), width)
-    calm: Flags = 2 * busy[(rows - _REACH).clip(0, len(busy) - 1)] <= width
+    calm: Mask = 2 * busy[(rows - _REACH).clip(0, len(busy) - 1)] <= width
     return calm

@@ -3,29 +3,29 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from btcwolf.engine.arrays import Flags, Floats, Ints
+from btcwolf.engine.arrays import Floats, Ints, Mask
 
 
-def runs(flags: Flags) -> tuple[Ints, Ints]:
+def runs(flags: Mask) -> tuple[Ints, Ints]:
     """Where each run of true flags starts, and where it stops (one past its end)."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return edges[::2], edges[1::2]
 
 
-def covered(starts: Ints, stops: Ints, length: int) -> Flags:
+def covered(starts: Ints, stops: Ints, length: int) -> Mask:
     """True in every stretch from a start to its stop. Stretches may overlap or overhang."""
     opened = np.bincount(starts.clip(0, length), minlength=length + 1)
     closed = np.bincount(stops.clip(0, length), minlength=length + 1)
     return np.cumsum(opened - closed)[:-1] > 0
 
 
-def totals(values: Flags | Ints, starts: Ints, stops: Ints) -> Ints:
+def totals(values: Mask | Ints, starts: Ints, stops: Ints) -> Ints:
     """The sum of the values from each start to its stop."""
     sums: Ints = np.append(0, np.cumsum(values))
     return sums[stops] - sums[starts]
 
 
-def window_totals(values: Flags | Ints, width: int) -> Ints:
+def window_totals(values: Mask | Ints, width: int) -> Ints:
     """The sum of each `width` values in a row, by the place of the first."""
     sums: Ints = np.append(0, np.cumsum(values))
     return sums[width:] - sums[:-width]
@@ -44,6 +44,6 @@ def middle(values: Floats) -> Floats:
     return np.partition(values, rank)[..., rank]
 
 
-def repeats(values: Floats) -> Flags:
+def repeats(values: Floats) -> Mask:
     """Which values equal the one before."""
     return np.append(False, values[1:] == values[:-1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints
+from btcwolf.engine.arrays import Floats, Ints, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.faults.steadiness import is_stepwise
 from btcwolf.prices.faults.stretches import covered, middle, runs, windows
@@ -14,9 +14,9 @@ _HELD = 5  # bars
 _NEGATIVE_SHARE = 0.01  # more than slips of the sign would explain
 
 
-def holes(bars: Bars) -> Flags:
+def holes(bars: Bars) -> Mask:
     """The zero closes that stand for a missing price."""
-    zero: Flags = bars.close == 0
+    zero: Mask = bars.close == 0
     values = bars.close[~zero]
     if not zero.any() or not len(values):
         return zero

@@ -5,7 +5,7 @@ Each test is a vote of the rows, so that a few stray ones decide nothing.
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats
+from btcwolf.engine.arrays import Floats, Mask
 from btcwolf.engine.bars import Bars
 
 _ROUNDING = 1e-6
@@ -13,7 +13,7 @@ _FEW = 8
 _LEAP = 0.15
 
 
-def filled(*columns: Floats) -> Flags:
+def filled(*columns: Floats) -> Mask:
     """The rows that have every one of these prices. A zero may be a hole."""
     return np.asarray(np.all([np.isfinite(column) & (column != 0) for column in columns], axis=0))
 
@@ -66,7 +66,7 @@ def moves_with(one: Floats, other: Floats) -> bool:
     return any(np.mean(mine == theirs) > 0.65 for mine, theirs in signs)
 
 
-def lone_quarrels(bars: Bars, adjusted: Floats) -> Flags:
+def lone_quarrels(bars: Bars, adjusted: Floats) -> Mask:
     """Rows in which alone the two closes part ways. After a split or a payout, they stay apart."""
     rows = np.flatnonzero(filled(bars.close, adjusted))
     rows = rows[np.argsort(bars.times[rows], kind="stable")]

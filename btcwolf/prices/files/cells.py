@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from btcwolf.engine.arrays import Flags, Ints
+from btcwolf.engine.arrays import Ints, Mask
 from btcwolf.prices.wording import printable, quoted
 
 Row: TypeAlias = list[str]
@@ -24,7 +24,7 @@ class Cells:
     lines: Ints
     place: Callable[[int], str]
 
-    def __getitem__(self, rows: slice | Flags | Ints) -> "Cells":
+    def __getitem__(self, rows: slice | Mask | Ints) -> "Cells":
         return replace(self, texts=self.texts[rows], lines=self.lines[rows])
 
     def tolist(self) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags
+from btcwolf.engine.arrays import Mask
 from btcwolf.prices.files.body import Body
 from btcwolf.prices.files.cells import Row, tidy
 from btcwolf.prices.files.dates import kind_of
@@ -21,7 +21,7 @@ _FEW, _MOST_REMARKS = 3, 20
 _ANY_DELIMITER = re.compile(f'[{DELIMITERS}"]+')
 
 
-def count_undated(table: Table, layout: Layout, body: Body, dated: Flags, closes: set[int]) -> int:
+def count_undated(table: Table, layout: Layout, body: Body, dated: Mask, closes: set[int]) -> int:
     """Rows with a price but no date. Those that look like a mistake are refused instead."""
     suspect = np.append(np.ones(layout.skip, dtype=bool), ~dated & (body.lengths > 0))
     if dated.sum() < _FEW and suspect[layout.skip :].sum() > _MOST_REMARKS:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints, Times
+from btcwolf.engine.arrays import Floats, Ints, Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.files import agreement
 from btcwolf.prices.files.cells import Cells
@@ -26,7 +26,7 @@ class Dated:
 
     times: Times
     cells: dict[int, Cells]
-    odd: Flags
+    odd: Mask
 
 
 def read_bars(

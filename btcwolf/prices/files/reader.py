@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Times
+from btcwolf.engine.arrays import Floats, Mask, Times
 from btcwolf.errors import InputError
 from btcwolf.prices.cleaning import Rows, clean
 from btcwolf.prices.files import columns, cut, steps, symbols
@@ -76,7 +76,7 @@ def _read_rows(name: str, table: Table, source: Source, span: Span) -> Rows:
     return Rows(name, bars, title, tuple(notes), stamps.calendar, undated, live=True)
 
 
-def _only(cells: Cells, rows: Flags) -> Cells:
+def _only(cells: Cells, rows: Mask) -> Cells:
     """Without a copy where the rows are one run, as in nearly every file."""
     first, count = int(np.argmax(rows)), int(rows.sum())
     return cells[first : first + count] if rows[first : first + count].all() else cells[rows]
@@ -96,7 +96,7 @@ def _stamps(table: Table, layout: Layout, body: Body) -> Stamps:
     return stamps
 
 
-def _refuse_a_stray_time(times: Times, dates: Cells, kept: Flags) -> None:
+def _refuse_a_stray_time(times: Times, dates: Cells, kept: Mask) -> None:
     if (row := steps.stray_time(times)) is not None:
         cited = dates.cite(int(np.flatnonzero(kept)[row]))
         raise Unreadable(f"has {cited}, far from the dates around it. Correct or delete it.")

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Ints, Times
+from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
 from btcwolf.prices.files.agreement import filled
@@ -78,7 +78,7 @@ def name_columns(layout: Layout) -> list[int]:
 
 def stacked(
     layout: Layout, columns: dict[int, Cells], times: Times, symbol: str | None
-) -> tuple[Flags, Picked]:
+) -> tuple[Mask, Picked]:
     """The rows of one asset."""
     groups = {i: _groups(cells) for i, cells in columns.items()}
     for names, rows in groups.values():

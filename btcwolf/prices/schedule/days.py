@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices.cadence import trading_weekdays, weekday
 from btcwolf.prices.exchanges.timetable import Timetable
 
@@ -22,7 +22,7 @@ class OpenDays:
     """
 
     timetables: Sequence[Timetable]
-    weekdays: Flags
+    weekdays: Mask
     seen: Times | None = None
 
     @classmethod
@@ -31,7 +31,7 @@ class OpenDays:
         seen = np.unique(times.astype("M8[D]"))
         return cls(timetables, trading_weekdays(seen), seen)
 
-    def holds(self, days: Times) -> Flags:
+    def holds(self, days: Times) -> Mask:
         known, listed = np.zeros((2, len(days)), dtype=int)
         for timetable in self.timetables:
             known += timetable.covers(days)
@@ -49,7 +49,7 @@ class OpenDays:
             day += _LONGEST_HOLIDAY
         return np.datetime64(found[0])
 
-    def _always_skipped(self, days: Times) -> Flags:
+    def _always_skipped(self, days: Times) -> Mask:
         """Dates that the series skipped in all past years, and at least two, in which it could."""
         if self.seen is None:
             return np.zeros(len(days), dtype=bool)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices.cadence import HOUR, MINUTE, last_days
 from btcwolf.prices.exchanges.timetable import Sessions, Timetable
 from btcwolf.prices.zones import WallClock
@@ -60,7 +60,7 @@ class Hours:
         enclose = self.lead <= self.step and self.tail >= -self.step
         return self.regular or enclose or (self.lead > -self.step and self.tail <= 0)
 
-    def holds(self, utc: Times) -> Flags:
+    def holds(self, utc: Times) -> Mask:
         """Which of these sorted bars fall in a session, or as far outside as the series goes."""
         sessions = _around(self.timetable, utc)
         starts = sessions.opens + _seconds(min(self.lead, 1 - self.step))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.cadence import day_of, trading_weekdays
 from btcwolf.prices.span import Span
@@ -34,7 +34,7 @@ class History:
         return cls(reply, mend(reply))
 
     @cached_property
-    def over(self) -> Flags:
+    def over(self) -> Mask:
         """The rows whose session was over when they were fetched."""
         return self.mended.bars.times <= self._seen
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Times
+from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices import zones
 from btcwolf.prices.cadence import day_of
 from btcwolf.prices.calendars import Calendar
@@ -67,13 +67,13 @@ class Market:
         midnights: Times = days + _DAY
         return Stamps.of(midnights, midnights - zones.to_utc(days + ends, self.zone)).calendar
 
-    def knows(self, days: Times) -> Flags:
+    def knows(self, days: Times) -> Mask:
         """On which dates it is certain whether there is a session."""
         if self.timetable:
             return self.timetable.covers(days)
         return np.full(len(days), self.kind == COIN)
 
-    def trades(self, days: Times, weekdays: Flags) -> Flags:
+    def trades(self, days: Times, weekdays: Mask) -> Mask:
         """Which dates have a session. Where that is not known, those of the usual `weekdays`."""
         known = self.timetable.is_open(days) if self.timetable else True
         return np.where(self.knows(days), known, np.is_busday(days, weekdays))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats
+from btcwolf.engine.arrays import Floats, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.cadence import day_of
 from btcwolf.prices.yahoo.market import COIN, FUND
@@ -20,8 +20,8 @@ class Mended:
 
     bars: Bars
     adjusted: Floats
-    quoted: Flags
-    converted: Flags
+    quoted: Mask
+    converted: Mask
 
 
 def mend(reply: Reply) -> Mended:
@@ -41,7 +41,7 @@ def mend(reply: Reply) -> Mended:
     return Mended(bars, np.where(held, np.nan, adjusted), quoted & ~held, converted & ~held)
 
 
-def _filled(values: Floats, others: Floats, rows: Flags) -> Floats:
+def _filled(values: Floats, others: Floats, rows: Mask) -> Floats:
     return np.where(rows & ~is_price(values) & is_price(others), others, values)
 
 
@@ -52,7 +52,7 @@ def _is_quote_usable(reply: Reply) -> bool:
     return bool(is_price(reply.quote.close)[0] and reply.last_trade >= earliest)
 
 
-def _stand_ins(reply: Reply, bars: Bars) -> Flags:
+def _stand_ins(reply: Reply, bars: Bars) -> Mask:
     """Until a fund is priced, which may take until morning, its row can repeat the day before."""
     held, rows = np.zeros(len(bars), dtype=bool), np.flatnonzero(is_price(bars.close))
     if reply.market.kind != FUND:

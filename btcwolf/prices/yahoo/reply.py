@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints, Times
+from btcwolf.engine.arrays import Floats, Ints, Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import zones
 from btcwolf.prices.yahoo.failures import NoPrices, Refusal
@@ -58,7 +58,7 @@ class Reply:
         return cls(body, fetched, market, currency, bars[rows], adjusted[rows], last_trade, quote)
 
 
-def is_price(close: Floats) -> Flags:
+def is_price(close: Floats) -> Mask:
     """Yahoo writes a missing price as null or as zero."""
     return np.asarray(np.isfinite(close) & (close != 0))
 

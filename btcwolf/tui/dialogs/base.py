@@ -59,7 +59,7 @@ class Confirm(Dialog[bool]):
         self._question = question
 
     def contents(self) -> Iterable[Widget]:
-        yield Canvas(lambda look: plain(self._question, look), classes="words")
+        yield Canvas(lambda skin: plain(self._question, skin), classes="words")
 
     def action_agree(self, agreed: bool) -> None:
         self.answer(agreed)

@@ -12,7 +12,7 @@ from btcwolf.tui.dialogs.base import Dialog
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.hints import key_name
 from btcwolf.tui.widgets.text import pairs
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
 
 TERMS = {
@@ -77,9 +77,9 @@ class Help(Dialog[None]):
                 keys.setdefault(binding.tooltip, []).append(key_name(binding))
         return ((" ".join(dict.fromkeys(names)), words) for words, names in keys.items())
 
-    def _draw(self, look: Look) -> RenderableType:
+    def _draw(self, skin: Skin) -> RenderableType:
         parts: list[RenderableType] = []
         for heading, rows in self._sections.items():
             padded = [(name.ljust(13), words) for name, words in rows]
-            parts += [plain(heading, look, "price", bold=True), pairs(padded, look, "forecast"), ""]
+            parts += [plain(heading, skin, "price", bold=True), pairs(padded, skin, "forecast"), ""]
         return Group(*parts[:-1])

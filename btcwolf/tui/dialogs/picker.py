@@ -14,7 +14,7 @@ from textual.widget import Widget
 from btcwolf.tui.dialogs.base import Dialog
 from btcwolf.tui.widgets.canvas import entitle
 from btcwolf.tui.widgets.sheet import Sheet
-from btcwolf.views.look import Role
+from btcwolf.views.skin import Role
 from btcwolf.views.table import Column, Row, Table
 
 LIKELY = (".csv", ".tsv", ".txt", ".xlsx")

@@ -5,11 +5,11 @@ from functools import cached_property
 from rich.console import RenderableType
 from textual.containers import Vertical
 
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import button, notice
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 
 class Pane(Vertical, can_focus=True):
@@ -59,18 +59,18 @@ class Pane(Vertical, can_focus=True):
         return list(self.query(Canvas))
 
 
-def no_run(look: Look, promise: str) -> RenderableType:
-    start = button("Run the systems chosen in Set-up", "r", look)
-    return notice(look, "No run yet", promise, start, "History (7) reopens an earlier one.")
+def no_run(skin: Skin, promise: str) -> RenderableType:
+    start = button("Run the systems chosen in Set-up", "r", skin)
+    return notice(skin, "No run yet", promise, start, "History (7) reopens an earlier one.")
 
 
-def no_prices(session: Session, look: Look) -> RenderableType:
+def no_prices(session: Session, skin: Skin) -> RenderableType:
     """Why there is no series to draw."""
     prices = session.prices
     ticker = prices.source.ticker if prices.source else None
     if prices.error:
-        return notice(look, "No prices", str(prices.error), role="bad")
+        return notice(skin, "No prices", str(prices.error), role="bad")
     if prices.loading:
-        return notice(look, f"Fetching {ticker} from Yahoo…" if ticker else "Reading the prices…")
-    fetch = button("Fetch it from Yahoo", "g", look)
-    return notice(look, f"{ticker} is not fetched yet", "The network waits for your word.", fetch)
+        return notice(skin, f"Fetching {ticker} from Yahoo…" if ticker else "Reading the prices…")
+    fetch = button("Fetch it from Yahoo", "g", skin)
+    return notice(skin, f"{ticker} is not fetched yet", "The network waits for your word.", fetch)

@@ -1,8 +1,8 @@
 """The price and its modes on one date axis, to zoom into and pan along."""
 
+import threading
 from dataclasses import dataclass
 from functools import partial
-from threading import Event as Flag
 from typing import ClassVar
 
 from rich.console import RenderableType
@@ -12,9 +12,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
-from btcwolf.engine.modes import Modes
-from btcwolf.engine.settings import LIMITS, Settings
-from btcwolf.engine.systems import DECOMPOSITIONS
+from btcwolf.engine.decompose.modes import Modes
+from btcwolf.engine.methods import DECOMPOSITIONS, Method
+from btcwolf.engine.settings import MODE_COUNTS, Settings
 from btcwolf.errors import BtcwolfError, InputError
 from btcwolf.jobs.decompose import decompose_series
 from btcwolf.prices.series import PriceSeries
@@ -27,8 +27,8 @@ from btcwolf.tui.widgets.options import Options
 from btcwolf.tui.widgets.text import notice, pressing
 from btcwolf.tui.zoom import Zoom
 from btcwolf.views import plots
-from btcwolf.views.look import Look
 from btcwolf.views.series import describe_modes
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
 
 ZOOM_STEP = 1.6
@@ -38,7 +38,7 @@ PAN_STEP = 0.2
 @dataclass(frozen=True)
 class Request:
     series: PriceSeries
-    decomp: str
+    decomp: Method
     settings: Settings
     causal: bool
 
@@ -62,8 +62,8 @@ class ModesPane(Pane):
         self.found: tuple[Request, Modes | BtcwolfError] | None = None
         self._count: int | None = None  # until it is changed here, the form's
         self._asked: Request | None = None
-        self._cancel = Flag()
-        self._method = Options(DECOMPOSITIONS, id="method")
+        self._cancel = threading.Event()
+        self._method = Options({m.name: m.label for m in DECOMPOSITIONS.values()}, id="method")
         sights = {"hindsight": "hindsight", "knowable": "knowable"}
         self._sight = Options(sights, risky=["hindsight"], id="sight")
         self._method.can_focus = self._sight.can_focus = False
@@ -81,7 +81,7 @@ class ModesPane(Pane):
 
     def update(self) -> None:
         series = self.session.prices.series
-        method = self._method.values[0]
+        method = DECOMPOSITIONS[self._method.values[0]]
         request = Request(series, method, self._settings, self._causal) if series else None
         if request != self._asked:
             if not (request and self._asked and request.series is self._asked.series):
@@ -89,7 +89,7 @@ class ModesPane(Pane):
             self._asked = request
             self._cancel.set()
             if request:
-                self._cancel = Flag()
+                self._cancel = threading.Event()
                 self.session.spawn("modes", partial(self._find, request, self._cancel))
         busy = self.found is not None and self.found[0] != request
         legend = "working…" if busy else "each mode: period, share of energy"
@@ -102,7 +102,7 @@ class ModesPane(Pane):
         self._sight.action_step(1)
 
     def action_count(self, by: int) -> None:
-        low, high = LIMITS["modes"]
+        low, high = MODE_COUNTS[0], MODE_COUNTS[-1]
         self._count = min(max(self._settings.modes + by, low), high)
         self.redraw()
 
@@ -146,7 +146,7 @@ class ModesPane(Pane):
         self.zoom = zoom
         self.call_later(self.redraw)  # moves that are queued up are drawn as one
 
-    async def _find(self, request: Request, cancel: Flag) -> None:
+    async def _find(self, request: Request, cancel: threading.Event) -> None:
         find = partial(decompose_series, request.series, request.decomp, request.settings)
         try:
             self.found = (
@@ -160,25 +160,25 @@ class ModesPane(Pane):
     def _drawn(self) -> object:
         return self.session.prices, self.found, self.zoom
 
-    def _draw(self, look: Look) -> RenderableType:
+    def _draw(self, skin: Skin) -> RenderableType:
         if self.session.prices.series is None:
-            return no_prices(self.session, look)
+            return no_prices(self.session, skin)
         if self.found is None:
-            return notice(look, "Decomposing…", "The very first time, kernels are compiled too.")
+            return notice(skin, "Decomposing…", "The very first time, kernels are compiled too.")
         request, modes = self.found
         if isinstance(modes, BtcwolfError):
-            return notice(look, "No modes", str(modes), role="bad")
+            return notice(skin, "No modes", str(modes), role="bad")
         span = self.zoom.span(len(request.series.bars), modes.first)
-        return plots.stacked_modes(request.series, modes, look, span)
+        return plots.stacked_modes(request.series, modes, skin, span)
 
-    def _draw_count(self, look: Look) -> Text:
-        key = look.style("price", bold=True)
-        modes = (f"{self._settings.modes} modes", look.style("forecast", bold=True))
+    def _draw_count(self, skin: Skin) -> Text:
+        key = skin.style("price", bold=True)
+        modes = (f"{self._settings.modes} modes", skin.style("forecast", bold=True))
         return Text.assemble((" ↓ ", key + pressing("down")), modes, (" ↑ ", key + pressing("up")))
 
-    def _draw_caption(self, look: Look) -> Text:
+    def _draw_caption(self, skin: Skin) -> Text:
         if self.found is None:
             return Text(" ")
         request = self.found[0]
         words = describe_modes(request.decomp, request.causal)
-        return plain(words, look, "good" if request.causal else "warning")
+        return plain(words, skin, "good" if request.causal else "warning")

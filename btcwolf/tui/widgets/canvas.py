@@ -11,11 +11,11 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from btcwolf.tui.theme import look_of
-from btcwolf.views.look import Look
+from btcwolf.tui.theme import skin_of
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import printable
 
-Draw = Callable[[Look], RenderableType]
+Draw = Callable[[Skin], RenderableType]
 
 
 class Canvas(Widget):
@@ -25,7 +25,7 @@ class Canvas(Widget):
 
     def __init__(
         self,
-        draw: Draw = lambda look: "",
+        draw: Draw = lambda skin: "",
         inputs: Callable[[], object] = object,
         *,
         id: str | None = None,
@@ -47,10 +47,10 @@ class Canvas(Widget):
         """The widget's colours. Unlike `rich_style`, they are not worked out on each call."""
         return self.visual_style.rich_style
 
-    def paint(self, width: int, height: int | None, look: Look) -> list[Strip]:
+    def paint(self, width: int, height: int | None, skin: Skin) -> list[Strip]:
         console = self.app.console
         options = console.options.update(width=width, height=height, highlight=False, markup=False)
-        lines = console.render_lines(self._draw(look), options, style=self.base)
+        lines = console.render_lines(self._draw(skin), options, style=self.base)
         return [Strip(line, width) for line in lines]
 
     def redraw(self) -> None:
@@ -81,11 +81,11 @@ class Canvas(Widget):
         return Strip.blank(self.size.width, self.base)
 
     def _fit(self, width: int, height: int) -> list[Strip]:
-        rows, look = None if self.styles.is_auto_height else height, look_of(self)
-        wanted = width, rows, look, self.base, self.has_focus
+        rows, skin = None if self.styles.is_auto_height else height, skin_of(self)
+        wanted = width, rows, skin, self.base, self.has_focus
         if wanted != self._drawn_for:
             self._drawn_for = wanted
-            self._lines = self.paint(width, rows, look) if width and rows != 0 else []
+            self._lines = self.paint(width, rows, skin) if width and rows != 0 else []
         return self._lines
 
 

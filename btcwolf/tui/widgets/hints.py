@@ -6,7 +6,7 @@ from textual.keys import format_key
 
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import pressing
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 ALWAYS = ("start", "stop", "help", "quit")  # the last actions to give way
 
@@ -31,9 +31,9 @@ class Hints(Canvas):
                 found.setdefault(binding.action, (binding, node is self.app))
         return list(found.values())
 
-    def _line(self, look: Look) -> Text:
+    def _line(self, skin: Skin) -> Text:
         shown = self._shown()
-        hints = {binding: self._hint(binding, look) for binding, _ in shown}
+        hints = {binding: self._hint(binding, skin) for binding, _ in shown}
         room = self.size.width + 1  # the last hint's trailing space can go
         by_need = sorted(hints, key=lambda each: each.action not in ALWAYS)
         for binding in reversed(by_need):
@@ -46,9 +46,9 @@ class Hints(Canvas):
         gap = " " * (room - 1 - left.cell_len - right.cell_len)
         return Text.assemble(left, gap, right, no_wrap=True, overflow="crop")
 
-    def _hint(self, binding: Binding, look: Look) -> Text:
+    def _hint(self, binding: Binding, skin: Skin) -> Text:
         key = key_name(binding)
         return Text.assemble(
-            (f" {key} ", look.style("price", bold=True) + pressing(binding.key)),
-            (f"{binding.description} ", look.style("ink") + pressing(binding.key)),
+            (f" {key} ", skin.style("price", bold=True) + pressing(binding.key)),
+            (f"{binding.description} ", skin.style("ink") + pressing(binding.key)),
         )

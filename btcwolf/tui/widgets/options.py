@@ -14,7 +14,7 @@ from textual.widgets import Input
 
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import clickable, solid
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import printable
 
 
@@ -69,7 +69,7 @@ class Options(Canvas, can_focus=True):
         self.select(*({*self.values} ^ {value} if self._many else {value}))
         self.post_message(self.Picked(self, self.values))
 
-    def _line(self, look: Look) -> Text:
+    def _line(self, skin: Skin) -> Text:
         labels = self._labels
         roomy = self.size.width >= 32
         inside, between = " " * (roomy or not self._many), " " * (1 + roomy)
@@ -80,9 +80,9 @@ class Options(Canvas, can_focus=True):
             role: Role = (
                 "muted" if not chosen else "warning" if value in self._risky else "forecast"
             )
-            style: Style = look.style(role, bold=chosen)
+            style: Style = skin.style(role, bold=chosen)
             if self.has_focus and at == self._at:
-                style = solid(look, role)
+                style = solid(skin, role)
             mark = on if chosen else off
             parts.append(Text.assemble((mark + inside + label, style + clickable(f"point({at})"))))
         return Text(between, no_wrap=True, overflow="crop").join(parts)

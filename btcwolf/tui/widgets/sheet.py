@@ -19,7 +19,7 @@ from textual.strip import Strip
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.columns import Fit, fit_columns
 from btcwolf.tui.widgets.text import clickable
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Table, printable
 
 WHEEL_ROWS = 3
@@ -108,17 +108,17 @@ class Sheet(Canvas, can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-1 if self._cursor else -WHEEL_ROWS)
 
-    def paint(self, width: int, height: int | None, look: Look) -> list[Strip]:
+    def paint(self, width: int, height: int | None, skin: Skin) -> list[Strip]:
         count, fit = len(self.table.rows), self.fit(width)
         room = max((height or count + 1) - 1 - self._pinned, 1)
         top = min(max(self._top, self.row - room + 1), self.row, count - room)
         self._top = top = max(top, self._pinned)
-        lines = [self._header(fit, width, look)]
-        lines += [self._line(row, fit, width, look) for row in range(min(self._pinned, count))]
+        lines = [self._header(fit, width, skin)]
+        lines += [self._line(row, fit, width, skin) for row in range(min(self._pinned, count))]
         for place, row in enumerate(range(top, min(top + room, count))):
             at = self._pinned + (place + 0.5) / room * (count - self._pinned)
             thumb = count - self._pinned > room and top - 1 <= at <= top + room + 1
-            lines.append(self._line(row, fit, width, look, "┃" if thumb else " "))
+            lines.append(self._line(row, fit, width, skin, "┃" if thumb else " "))
         return lines
 
     @property
@@ -132,26 +132,26 @@ class Sheet(Canvas, can_focus=True):
         self.row = max(min(row, len(self.table.rows) - 1), self._pinned)
         self.redraw()
 
-    def _header(self, fit: Fit, width: int, look: Look) -> Strip:
+    def _header(self, fit: Fit, width: int, skin: Skin) -> Strip:
         base = self.base
         segments = [Segment(" ", base)]
         for index, size in fit.sizes.items():
-            style = look.style("price" if index == self.marked else "muted", bold=True)
+            style = skin.style("price" if index == self.marked else "muted", bold=True)
             text = self._padded(self.table.columns[index].header, index, size, fit)
             segments.append(Segment(text, base + style + clickable(f"header({index})")))
         return Strip(segments).adjust_cell_length(width, base)
 
-    def _line(self, at: int, fit: Fit, width: int, look: Look, edge: str = " ") -> Strip:
+    def _line(self, at: int, fit: Fit, width: int, skin: Skin, edge: str = " ") -> Strip:
         row, base = self.table.rows[at], self.base
         current = self._cursor and at == self.row
         if current:
-            base += look.tint("price", 0.2) + Style(bold=True, reverse=not look.colour)
-        segments = [Segment("▶" if current else " ", base + look.style("price", current))]
+            base += skin.tint("price", 0.2) + Style(bold=True, reverse=not skin.colour)
+        segments = [Segment("▶" if current else " ", base + skin.style("price", current))]
         for index, size in fit.sizes.items():
-            style = base + look.style(self._colour(at, index) or row.role or "ink")
+            style = base + skin.style(self._colour(at, index) or row.role or "ink")
             segments.append(Segment(self._padded(row.cells[index], index, size, fit), style))
         body = Strip(segments).adjust_cell_length(width - 1, base)
-        return Strip([*body, Segment(edge, base + look.style("axis"))], width)
+        return Strip([*body, Segment(edge, base + skin.style("axis"))], width)
 
     def _padded(self, text: str, column: int, size: int, fit: Fit) -> str:
         text = printable(text).replace("\n", " ")

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 from textual.content import Content
 
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import plain
 
 
@@ -19,16 +19,16 @@ def clickable(action: str) -> Style:
     return Style(meta={"@click": action})
 
 
-def solid(look: Look, role: Role) -> Style:
+def solid(skin: Skin, role: Role) -> Style:
     """Paper-coloured text on a block of colour, or reversed where there is no colour."""
-    if not look.colour:
+    if not skin.colour:
         return Style(reverse=True, bold=True)
-    return Style(color=look.hex("paper"), bgcolor=look.hex(role), bold=True)
+    return Style(color=skin.hex("paper"), bgcolor=skin.hex(role), bold=True)
 
 
-def button(label: str, key: str, look: Look, role: Role = "price") -> Text:
+def button(label: str, key: str, skin: Skin, role: Role = "price") -> Text:
     """Clicking it presses `key`."""
-    return Text.assemble((f" {key}  {label} ", solid(look, role) + pressing(key)))
+    return Text.assemble((f" {key}  {label} ", solid(skin, role) + pressing(key)))
 
 
 def pressing(key: str) -> Style:
@@ -43,19 +43,19 @@ def border_keys(*hints: tuple[str, str]) -> Content:
     return Content.from_markup("  ".join(marked))
 
 
-def meter(share: float, width: int, look: Look, role: Role = "forecast") -> Text:
+def meter(share: float, width: int, skin: Skin, role: Role = "forecast") -> Text:
     filled = round(min(max(share, 0), 1) * width)
-    rest = "━" if look.colour and not look.ascii else "─"
+    rest = "━" if skin.colour and not skin.ascii else "─"
     return Text.assemble(
-        ("━" * filled, look.style(role)), (rest * (width - filled), look.faded("axis", 0.6))
+        ("━" * filled, skin.style(role)), (rest * (width - filled), skin.faded("axis", 0.6))
     )
 
 
-def notice(look: Look, heading: str, *lines: str | Text, role: Role = "ink") -> RenderableType:
+def notice(skin: Skin, heading: str, *lines: str | Text, role: Role = "ink") -> RenderableType:
     """What stands in the middle of a panel that has nothing to draw yet."""
-    parts: list[RenderableType] = [_centred(plain(heading, look, role, bold=True))]
+    parts: list[RenderableType] = [_centred(plain(heading, skin, role, bold=True))]
     for line in lines:
-        words = _centred(plain(line, look, "muted")) if isinstance(line, str) else None
+        words = _centred(plain(line, skin, "muted")) if isinstance(line, str) else None
         parts += ["", words or Align.center(line)]
     return Align.center(Group(*parts), vertical="middle", width=64)
 
@@ -66,12 +66,12 @@ def _centred(text: Text) -> Text:
 
 
 def pairs(
-    rows: Iterable[tuple[str, str]], look: Look, role: Role = "muted", apart: bool = False
+    rows: Iterable[tuple[str, str]], skin: Skin, role: Role = "muted", apart: bool = False
 ) -> Table:
     """Names on the left, and beside each its text, wrapped."""
     grid = Table.grid(padding=(0, 2, int(apart), 0), collapse_padding=False)
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
     for name, text in rows:
-        grid.add_row(plain(name, look, role), plain(text, look))
+        grid.add_row(plain(name, skin, role), plain(text, skin))
     return grid

@@ -8,7 +8,7 @@ from btcwolf.views.charts.axis import Axis, count_axis, extent, log_axis, value_
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 
 LOG_FROM = 20  # the ratio of highest to lowest that calls for a logarithmic axis
 LOG_FLOOR = 1e-12
@@ -18,7 +18,7 @@ LEAST_SPAN = 0.002  # so that a tie with naive is not magnified into a drama
 def convergence_chart(
     best: Floats,
     median: Floats,
-    look: Look,
+    skin: Skin,
     *,
     upto: int | None = None,
     title: str = "",
@@ -38,7 +38,7 @@ def convergence_chart(
     ]
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(curves, look, grid.width))
+        top = draw_legend(grid, title, _keys(curves, skin, grid.width))
         rows = plot_rows(grid, top)
         y = _axis(low, high, rows, logarithmic)
         left = gutter(grid, y)
@@ -47,14 +47,14 @@ def convergence_chart(
         plot.left_axis()
         plot.bottom_axis()
         naive = 0.0 if logarithmic else 1.0
-        plot.rule(naive, look.style("naive"))
+        plot.rule(naive, skin.style("naive"))
         for order, (_, errors, role) in enumerate(curves):
             values = np.log10(np.maximum(errors, LOG_FLOOR)) if logarithmic else errors
             _draw_curve(plot, values, role, order)
         if plot.covered(naive) > 0.8:  # a tie with naive must not hide it
-            plot.rule(naive, look.style("naive"), every=3)
+            plot.rule(naive, skin.style("naive"), every=3)
 
-    return Chart(paint, look, height)
+    return Chart(paint, skin, height)
 
 
 def _span(best: Floats, median: Floats) -> tuple[float, float]:
@@ -73,21 +73,21 @@ def _axis(low: float, high: float, rows: int, logarithmic: bool) -> Axis:
     return value_axis((low, high), rows)
 
 
-def _keys(curves: list[tuple[str, Floats, Role]], look: Look, width: int) -> list[Key]:
+def _keys(curves: list[tuple[str, Floats, Role]], skin: Skin, width: int) -> list[Key]:
     keys = []
     for order, (name, errors, role) in enumerate(curves):
         known = errors[~np.isnan(errors)]
         latest = f" {numbers.ratio(float(known[-1]))}" if len(known) and width >= 44 else ""
-        keys.append(Key(line_sample(look, order), name + latest, look.style(role)))
-    return [*keys, Key(look.glyphs.dashed * 2, "naive", look.style("naive"))]
+        keys.append(Key(line_sample(skin, order), name + latest, skin.style(role)))
+    return [*keys, Key(skin.glyphs.dashed * 2, "naive", skin.style("naive"))]
 
 
 def _draw_curve(plot: Plot, values: Floats, role: Role, order: int) -> None:
-    look = plot.grid.look
+    skin = plot.grid.skin
     iterations = np.arange(len(values), dtype=np.float64)
     over = values > plot.y.high
     # A value off the scale is drawn only as the end of a line that comes back onto it.
     beside = np.pad(over, 1, constant_values=True)
     hidden = over & beside[:-2] & beside[2:]
-    plot.line(iterations, np.where(hidden, np.nan, values), look.style(role), order)
-    plot.grid.put(plot.top, plot.column(iterations[over]), look.glyphs.up, look.style(role))
+    plot.line(iterations, np.where(hidden, np.nan, values), skin.style(role), order)
+    plot.grid.put(plot.top, plot.column(iterations[over]), skin.glyphs.up, skin.style(role))

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Times
+from btcwolf.engine.arrays import Floats, Mask, Times
 from btcwolf.views.charts.axis import Axis
 
 Unit: TypeAlias = Literal["s", "m", "h", "D", "M", "Y"]
@@ -66,7 +66,7 @@ def _boundaries(first: float, last: float, columns: int, spacing: float) -> tupl
     return np.array([start]), "D"
 
 
-def _is_round(times: Times, unit: Unit, multiple: int) -> Flags:
+def _is_round(times: Times, unit: Unit, multiple: int) -> Mask:
     if unit != "D":
         counts = times.astype(np.int64) + (1970 if unit == "Y" else 0)
         return np.asarray(counts % multiple == 0, dtype=np.bool_)

@@ -8,12 +8,12 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Times
 from btcwolf.views import numbers
 from btcwolf.views.charts.axis import LARGEST, extent, value_axis
+from btcwolf.views.charts.cone import draw_cone, draw_labels, labels_for, shaded
 from btcwolf.views.charts.dates import date_axis, seconds
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
-from btcwolf.views.charts.wedge import draw_labels, draw_wedge, labels_for, shaded
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 LEAST_CLOSES = 12
 REACH = 2.5  # the scale grows to this many times the fan's height for older closes or the mark
@@ -25,7 +25,7 @@ def fan_chart(
     next_time: np.datetime64,
     forecast: float,
     intervals: Mapping[int, tuple[float, float]],
-    look: Look,
+    skin: Skin,
     *,
     mark: float | None = None,
     title: str = "",
@@ -35,18 +35,18 @@ def fan_chart(
 
     Closes so old that they would squeeze the fan are left out, as is the line of a distant mark.
     """
-    fan = shaded(intervals, look)
+    fan = shaded(intervals, skin)
     bounds = [forecast, *(bound for each in fan for bound in (each.low, each.high))]
     recent = _recent(closes, bounds)
     moments, closes = seconds(times[recent]), closes[recent]
     span = _span(closes, bounds, mark)
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(look, mark, span))
+        top = draw_legend(grid, title, _keys(skin, mark, span))
         rows = plot_rows(grid, top)
         y = value_axis(span, rows)
         left = gutter(grid, y)
-        labels = labels_for(fan, forecast, rows, look)
+        labels = labels_for(fan, forecast, rows, skin)
         margin = max(len(label.text) for label in labels) + 4
         margin *= grid.width - left >= 2 * margin
         spread = (grid.width - left - margin) // 4
@@ -58,14 +58,14 @@ def fan_chart(
         if span is None:
             past.say("no data")
             return
-        draw_wedge(future, fan, float(closes[-1]) if np.isfinite(closes[-1:]).any() else forecast)
+        draw_cone(future, fan, float(closes[-1]) if np.isfinite(closes[-1:]).any() else forecast)
         if mark is not None and span[0] <= mark <= span[1]:
-            replace(past, columns=columns + spread).rule(mark, look.style("good"))
-        past.line(moments, closes, look.style("price"))
+            replace(past, columns=columns + spread).rule(mark, skin.style("good"))
+        past.line(moments, closes, skin.style("price"))
         if margin:
             draw_labels(future, labels, next_time)
 
-    return Chart(paint, look, height)
+    return Chart(paint, skin, height)
 
 
 def _recent(closes: Floats, bounds: list[float]) -> slice:
@@ -83,10 +83,10 @@ def _span(closes: Floats, bounds: list[float], mark: float | None) -> tuple[floa
     return (low, high) if high - low <= 2 * (span[1] - span[0]) else span
 
 
-def _keys(look: Look, mark: float | None, span: tuple[float, float] | None) -> list[Key]:
-    keys = [Key(line_sample(look, 0), "close", look.style("price"))]
+def _keys(skin: Skin, mark: float | None, span: tuple[float, float] | None) -> list[Key]:
+    keys = [Key(line_sample(skin, 0), "close", skin.style("price"))]
     if mark is not None and span:
-        glyphs = look.glyphs
+        glyphs = skin.glyphs
         sample = glyphs.up if mark > span[1] else glyphs.down if mark < span[0] else glyphs.dashed
-        keys.insert(0, Key(sample * 2, f"your price {numbers.price(mark)}", look.style("good")))
+        keys.insert(0, Key(sample * 2, f"your price {numbers.price(mark)}", skin.style("good")))
     return keys

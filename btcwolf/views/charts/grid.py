@@ -12,7 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from btcwolf.engine.arrays import Ints
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 Index: TypeAlias = int | slice | Ints
 
@@ -22,8 +22,8 @@ _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029], " 
 class Grid:
     """Cells are addressed by row, then column, from the top left."""
 
-    def __init__(self, width: int, height: int, look: Look) -> None:
-        self.width, self.height, self.look = width, height, look
+    def __init__(self, width: int, height: int, skin: Skin) -> None:
+        self.width, self.height, self.skin = width, height, skin
         self.cells = np.empty((height, width), dtype=object)
         self.cells.fill(" ")
         self._inks = np.zeros((height, width), dtype=np.int32)
@@ -78,13 +78,13 @@ class Grid:
 
     def _printable(self, text: str) -> str:
         text = text.translate(_CONTROLS).strip("\u200d\ufe0f")  # these would fuse with a neighbour
-        return text.encode("ascii", "replace").decode() if self.look.ascii else text
+        return text.encode("ascii", "replace").decode() if self.skin.ascii else text
 
     def _fitted(self, text: str, room: int) -> str:
         text = self._printable(text)
         if cell_len(text) <= room:
             return text
-        return set_cell_size(text, room - 1) + self.look.glyphs.ellipsis if room > 0 else ""
+        return set_cell_size(text, room - 1) + self.skin.glyphs.ellipsis if room > 0 else ""
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,13 @@ class Chart:
     """Fills the width on offer, and the height too if one is set; otherwise has its own."""
 
     paint: Callable[[Grid], None]
-    look: Look
+    skin: Skin
     height: int
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
         height = self.height if options.height is None else options.height
         if options.max_width > 0 and height > 0:
-            grid = Grid(options.max_width, height, self.look)
+            grid = Grid(options.max_width, height, self.skin)
             with np.errstate(all="ignore"):  # NaN and infinity are ordinary input here
                 self.paint(grid)
             yield from grid.segments()

@@ -9,7 +9,7 @@ from btcwolf.engine.arrays import Floats
 from btcwolf.views import numbers
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 LEAST_REACH = 0.05  # full colour takes at least this gap from naive, so near ties stay pale
 STRONGEST = 0.5
@@ -19,7 +19,7 @@ def heat_map(
     row_names: Sequence[str],
     column_names: Sequence[str],
     values: Floats,
-    look: Look,
+    skin: Skin,
     *,
     title: str = "",
     selected: tuple[int, int] | None = None,
@@ -29,38 +29,38 @@ def heat_map(
     rows, columns = len(row_names), len(column_names)
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(look)) if grid.height > rows + 1 else 0
+        top = draw_legend(grid, title, _keys(skin)) if grid.height > rows + 1 else 0
         if not rows or not columns:
-            grid.write(top, 0, "no data", look.style("muted"))
+            grid.write(top, 0, "no data", skin.style("muted"))
             return
         left = min(max(map(grid.measure, row_names)) + 1, grid.width // 4)
         across = _cut(left, grid.width, columns, gap_from=7)
         if grid.height - top > 1:
             for name, cells in zip(column_names, across, strict=True):
-                _centre(grid, top, cells, name, look.style("ink", bold=True))
+                _centre(grid, top, cells, name, skin.style("ink", bold=True))
             top += 1
         down = _cut(top, grid.height, rows, gap_from=4)
         for name, lines in zip(row_names, down, strict=True):
-            grid.write(_middle(lines), 0, name, look.style("ink", bold=True), left - 1)
+            grid.write(_middle(lines), 0, name, skin.style("ink", bold=True), left - 1)
         for (row, column), strength in np.ndenumerate(_strengths(values)):
             value = float(values[row, column])
             lines, cells = down[row], across[column]
             _shade(grid, lines, cells, value, float(strength))
             lowest = bool(np.isfinite(value)) and not (values < value).any()
-            style = look.style("ink", lowest) + Style(reverse=(row, column) == selected or None)
-            text = _figure(value, cells.stop - cells.start, look)
+            style = skin.style("ink", lowest) + Style(reverse=(row, column) == selected or None)
+            text = _figure(value, cells.stop - cells.start, skin)
             _centre(grid, _middle(lines), cells, text, style)
 
-    return Chart(paint, look, rows + 2 if height is None else height)
+    return Chart(paint, skin, rows + 2 if height is None else height)
 
 
-def _keys(look: Look) -> list[Key]:
-    if not look.colour:
-        plain = look.style("ink")
-        return [Key(look.glyphs.down, "below naive", plain), Key(look.glyphs.up, "above", plain)]
+def _keys(skin: Skin) -> list[Key]:
+    if not skin.colour:
+        plain = skin.style("ink")
+        return [Key(skin.glyphs.down, "below naive", plain), Key(skin.glyphs.up, "above", plain)]
     return [
-        Key("  ", "below naive", look.tint("good", STRONGEST)),
-        Key("  ", "above", look.tint("bad", STRONGEST)),
+        Key("  ", "below naive", skin.tint("good", STRONGEST)),
+        Key("  ", "above", skin.tint("bad", STRONGEST)),
     ]
 
 
@@ -84,22 +84,22 @@ def _strengths(values: Floats) -> Floats:
 
 
 def _shade(grid: Grid, lines: slice, cells: slice, value: float, strength: float) -> None:
-    look = grid.look
+    skin = grid.skin
     if not np.isfinite(value) or round(value, 4) == 1:
-        grid.tint(lines, cells, look.tint("axis", 0.25))
+        grid.tint(lines, cells, skin.tint("axis", 0.25))
     else:
         share = 0.1 + (STRONGEST - 0.1) * strength
-        grid.tint(lines, cells, look.tint("good" if value < 1 else "bad", share))
+        grid.tint(lines, cells, skin.tint("good" if value < 1 else "bad", share))
 
 
-def _figure(value: float, room: int, look: Look) -> str:
+def _figure(value: float, room: int, skin: Skin) -> str:
     """The most digits that fit. Without colour, an arrow gives the side of naive."""
     if np.isnan(value):
-        return look.glyphs.trail * min(3, room)
+        return skin.glyphs.trail * min(3, room)
     if np.isinf(value):
         return "failed"
-    side = look.glyphs.down if value < 1 else look.glyphs.up
-    arrow = "" if look.colour or round(value, 4) == 1 else side
+    side = skin.glyphs.down if value < 1 else skin.glyphs.up
+    arrow = "" if skin.colour or round(value, 4) == 1 else side
     forms = [numbers.ratio(value), *(f"{value:.{decimals}f}" for decimals in (4, 3, 2, 1))]
     return next((form + arrow for form in forms if len(form + arrow) <= room), arrow)
 

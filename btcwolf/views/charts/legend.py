@@ -29,9 +29,9 @@ def draw_legend(grid: Grid, title: str, keys: Sequence[Key]) -> int:
         sizes.pop()
     room = grid.width - sum(sizes)
     if room >= min(LEAST_TITLE, grid.measure(title)):
-        grid.write(0, 0, title, grid.look.style("ink", bold=True), room)
+        grid.write(0, 0, title, grid.skin.style("ink", bold=True), room)
     column = max(0, room + GAP)
     for key in keys[: len(sizes)]:
         column = grid.write(0, column, key.sample, key.style) + 1
-        column = grid.write(0, column, key.name, grid.look.style("muted")) + GAP
+        column = grid.write(0, column, key.name, grid.skin.style("muted")) + GAP
     return 1

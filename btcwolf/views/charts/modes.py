@@ -12,7 +12,7 @@ from btcwolf.views.charts.dates import date_axis, seconds
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, plot_rows
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 ROOMY = 6  # from this many lines each, a row has a heading and a value axis
 
@@ -29,7 +29,7 @@ def modes_chart(
     rows: Floats | Sequence[Floats],
     labels: Sequence[str],
     captions: Sequence[str],
-    look: Look,
+    skin: Skin,
     *,
     title: str = "",
     height: int | None = None,
@@ -37,7 +37,7 @@ def modes_chart(
     """The first row is the price and the last the remainder. Each has a scale of its own."""
     moments = seconds(times)
     stack = [
-        _Row(values, label, caption, _style(look, index, len(rows)))
+        _Row(values, label, caption, _style(skin, index, len(rows)))
         for index, (values, label, caption) in enumerate(zip(rows, labels, captions, strict=True))
     ]
 
@@ -48,7 +48,7 @@ def modes_chart(
         shown = stack if len(stack) <= lines else stack[: max(lines - 1, 1)]
         if len(stack) > lines > 1:
             lines -= 1
-            grid.write(lines, 0, f"and {len(stack) - len(shown)} more", look.style("muted"))
+            grid.write(lines, 0, f"and {len(stack) - len(shown)} more", skin.style("muted"))
         if not shown:
             Plot(grid, top, 0, lines, grid.width, Axis(), Axis()).say("no data")
             return
@@ -59,13 +59,13 @@ def modes_chart(
             plot.line(moments, row.values, row.style)
         plots[-1].bottom_axis()
 
-    return Chart(paint, look, 3 * len(stack) + 3 if height is None else height)
+    return Chart(paint, skin, 3 * len(stack) + 3 if height is None else height)
 
 
-def _style(look: Look, index: int, count: int) -> Style:
+def _style(skin: Skin, index: int, count: int) -> Style:
     if index == 0:
-        return look.style("price")
-    return look.style("naive") if index == count - 1 else look.mode_style(index - 1)
+        return skin.style("price")
+    return skin.style("naive") if index == count - 1 else skin.mode_style(index - 1)
 
 
 def _share(top: int, lines: int, count: int) -> list[tuple[int, int]]:
@@ -79,7 +79,7 @@ def _share(top: int, lines: int, count: int) -> list[tuple[int, int]]:
 def _headed(
     grid: Grid, moments: Floats, stack: list[_Row], places: list[tuple[int, int]]
 ) -> list[Plot]:
-    look = grid.look
+    skin = grid.skin
     axes = [
         value_axis(extent(row.values), n - 1) for row, (_, n) in zip(stack, places, strict=True)
     ]
@@ -89,8 +89,8 @@ def _headed(
     for row, (top, lines), y in zip(stack, places, axes, strict=True):
         end = grid.write(top, max(left - 1, 0), row.label, row.style + Style(bold=True))
         if row.caption:
-            end = grid.write(top, end + 2, row.caption, look.style("muted"))
-        grid.put(top, slice(end + 1, None), look.glyphs.across, look.faded("axis", 0.55))
+            end = grid.write(top, end + 2, row.caption, skin.style("muted"))
+        grid.put(top, slice(end + 1, None), skin.glyphs.across, skin.faded("axis", 0.55))
         plots.append(Plot(grid, top + 1, left, lines - 1, grid.width - left, x, y))
     return plots
 
@@ -109,7 +109,7 @@ def _side_by_side(
     for row, (top, lines) in zip(stack, places, strict=True):
         grid.write(top, 0, row.label, row.style + Style(bold=True), left - 2)
         line, column = (top, label + 1) if single else (top + 1, 0)
-        grid.write(line, column, row.caption, grid.look.style("muted"), left - 2 - column)
+        grid.write(line, column, row.caption, grid.skin.style("muted"), left - 2 - column)
         y = Axis(*extent(row.values) or (0.0, 1.0))
         plots.append(Plot(grid, top, left, lines, grid.width - left, x, y))
     return plots

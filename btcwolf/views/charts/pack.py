@@ -13,7 +13,7 @@ from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, plot_rows
 from btcwolf.views.charts.raster import AS_BRAILLE, strokes
 from btcwolf.views.charts.terrain import LEVELS, Trials, terrain
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 TRAIL = 12  # the iterations that a track takes to fade
 FRESH = 2  # of which this many have a larger mark
@@ -29,7 +29,7 @@ def pack_chart(
     leaders: Floats,
     x: PackAxis,
     y: PackAxis,
-    look: Look,
+    skin: Skin,
     *,
     title: str = "",
     height: int = 18,
@@ -40,7 +40,7 @@ def pack_chart(
     `history` is (iterations, wolves, 2) and ends with the current pack. `leaders` is (3, 2), for
     alpha, beta and delta; it may be shorter. `trials` shade the ground, where there is colour.
     """
-    shaded = trials is not None and look.colour
+    shaded = trials is not None and skin.colour
 
     def paint(grid: Grid) -> None:
         plot = _frame(grid, x, y, title, shaded)
@@ -48,40 +48,40 @@ def pack_chart(
             _shade(plot, trials)
         if len(leaders) and np.isfinite(leaders[0]).all():
             _draw_sights(plot, leaders[0])
-        if len(history) > 1 and not look.plain:
+        if len(history) > 1 and not skin.plain:
             _draw_leaps(plot, history[-2], history[-1])
         for age in reversed(range(min(len(history), TRAIL + 1))):
-            _scatter(plot, history[-1 - age], *_wolf(look, age))
+            _scatter(plot, history[-1 - age], *_wolf(skin, age))
         _draw_leaders(plot, leaders)
         if len(history) == 0:
             plot.say("no wolves yet")
 
-    return Chart(paint, look, height)
+    return Chart(paint, skin, height)
 
 
-def _leader_keys(look: Look) -> list[Key]:
+def _leader_keys(skin: Skin) -> list[Key]:
     return [
-        Key(look.glyphs.alpha, "alpha", look.style("alpha", bold=True)),
-        Key(look.glyphs.beta, "beta", look.style("beta", bold=True)),
-        Key(look.glyphs.delta, "delta", look.style("delta", bold=True)),
+        Key(skin.glyphs.alpha, "alpha", skin.style("alpha", bold=True)),
+        Key(skin.glyphs.beta, "beta", skin.style("beta", bold=True)),
+        Key(skin.glyphs.delta, "delta", skin.style("delta", bold=True)),
     ]
 
 
-def _wolf(look: Look, age: int) -> tuple[str, Style]:
+def _wolf(skin: Skin, age: int) -> tuple[str, Style]:
     if age == 0:
-        return look.glyphs.wolf, look.style("ink")
-    glyph = look.glyphs.recent if age <= FRESH else look.glyphs.trail
-    return glyph, look.faded("pack", 0.9 - 0.4 * age / TRAIL)
+        return skin.glyphs.wolf, skin.style("ink")
+    glyph = skin.glyphs.recent if age <= FRESH else skin.glyphs.trail
+    return glyph, skin.faded("pack", 0.9 - 0.4 * age / TRAIL)
 
 
 def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str, shaded: bool) -> Plot:
-    look = grid.look
+    skin = grid.skin
     keys = [
-        *_leader_keys(look),
-        Key(look.glyphs.wolf, "pack", look.style("ink")),
-        Key(look.glyphs.trail, "earlier", look.faded("pack", 0.7)),
+        *_leader_keys(skin),
+        Key(skin.glyphs.wolf, "pack", skin.style("ink")),
+        Key(skin.glyphs.trail, "earlier", skin.faded("pack", 0.7)),
     ]
-    keys += [Key("  ", "lower error", look.ground(1))] * shaded
+    keys += [Key("  ", "lower error", skin.ground(1))] * shaded
     top = draw_legend(grid, title, keys)
     upright = Axis(ticks=y.ticks)
     left = gutter(grid, upright)
@@ -96,7 +96,7 @@ def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str, shaded: bool) -> Pl
 
 
 def _name_axes(grid: Grid, row: int, column: int, across: str, up: str) -> None:
-    glyphs, style = grid.look.glyphs, grid.look.style("ink")
+    glyphs, style = grid.skin.glyphs, grid.skin.style("ink")
     up, across = f"{glyphs.up} {up}", f"{glyphs.right} {across}"
     spare = grid.width - grid.measure(up) - grid.measure(across) - 3
     room = max(grid.width // 2 - 2, grid.measure(up) + min(spare, 0))
@@ -108,7 +108,7 @@ def _shade(plot: Plot, trials: Trials) -> None:
     levels = terrain(trials, plot.rows, plot.columns)
     for level in range(1, LEVELS + 1):
         rows, columns = np.nonzero(levels == level)
-        plot.grid.tint(plot.top + rows, plot.left + columns, plot.grid.look.ground(level / LEVELS))
+        plot.grid.tint(plot.top + rows, plot.left + columns, plot.grid.skin.ground(level / LEVELS))
 
 
 def _draw_leaps(plot: Plot, starts: Floats, ends: Floats) -> None:
@@ -116,7 +116,7 @@ def _draw_leaps(plot: Plot, starts: Floats, ends: Floats) -> None:
     dots = strokes(starts, ends, plot.columns, plot.rows)
     rows, columns = np.nonzero(dots)
     glyphs = AS_BRAILLE[dots[rows, columns]].tolist()
-    plot.grid.put(plot.top + rows, plot.left + columns, glyphs, plot.grid.look.faded("pack", 0.8))
+    plot.grid.put(plot.top + rows, plot.left + columns, glyphs, plot.grid.skin.faded("pack", 0.8))
 
 
 def _scatter(plot: Plot, points: Floats, glyph: str, style: Style) -> None:
@@ -126,18 +126,18 @@ def _scatter(plot: Plot, points: Floats, glyph: str, style: Style) -> None:
 
 def _draw_sights(plot: Plot, alpha: Floats) -> None:
     """Faint lines from alpha to both axes, to find it by and to read its values off."""
-    look, row, column = plot.grid.look, int(plot.row(alpha[1])), int(plot.column(alpha[0]))
-    if look.colour:
-        style = look.faded("alpha", 0.5)
-        plot.grid.put(row, slice(plot.left, column), look.glyphs.dashed, style)
-        plot.grid.put(slice(row, plot.top + plot.rows), column, look.glyphs.dashed_upright, style)
+    skin, row, column = plot.grid.skin, int(plot.row(alpha[1])), int(plot.column(alpha[0]))
+    if skin.colour:
+        style = skin.faded("alpha", 0.5)
+        plot.grid.put(row, slice(plot.left, column), skin.glyphs.dashed, style)
+        plot.grid.put(slice(row, plot.top + plot.rows), column, skin.glyphs.dashed_upright, style)
 
 
 def _draw_leaders(plot: Plot, leaders: Floats) -> None:
     """Each leader in brackets, moved to the nearest free place if a better one is in the way."""
     size = 3 if plot.columns >= 9 else 1
     taken: list[tuple[int, int]] = []
-    for key, (x, y) in zip(_leader_keys(plot.grid.look), leaders, strict=False):
+    for key, (x, y) in zip(_leader_keys(plot.grid.skin), leaders, strict=False):
         if not np.isfinite(x + y):
             continue
         row, column = int(plot.row(y)), int(plot.column(x)) - size // 2

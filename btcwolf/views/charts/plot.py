@@ -10,7 +10,7 @@ from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.views.charts.axis import Axis
 from btcwolf.views.charts.grid import Grid
 from btcwolf.views.charts.raster import AS_ASCII, AS_BRAILLE, bins, rasterise
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 
 
 def plot_rows(grid: Grid, top: int) -> int:
@@ -27,17 +27,17 @@ def gutter(grid: Grid, *axes: Axis) -> int:
     return int(grid.width > 4)
 
 
-def line_glyph(look: Look, order: int) -> str | None:
+def line_glyph(skin: Skin, order: int) -> str | None:
     """The glyph of a chart's nth line, or None if it is drawn in dots."""
-    if order == 0 or not look.plain:
+    if order == 0 or not skin.plain:
         return None
-    return look.glyphs.series[(order - 1) % len(look.glyphs.series)]
+    return skin.glyphs.series[(order - 1) % len(skin.glyphs.series)]
 
 
-def line_sample(look: Look, order: int) -> str:
+def line_sample(skin: Skin, order: int) -> str:
     """How the nth line appears in a legend."""
-    dotted = "/\\" if look.ascii else "━━" if look.colour else "⠔⠢"
-    glyph = line_glyph(look, order)
+    dotted = "/\\" if skin.ascii else "━━" if skin.colour else "⠔⠢"
+    glyph = line_glyph(skin, order)
     return glyph * 2 if glyph else dotted
 
 
@@ -60,48 +60,48 @@ class Plot:
     def left_axis(self) -> None:
         if self.left == 0:
             return
-        grid, look, edge = self.grid, self.grid.look, self.left - 1
+        grid, skin, edge = self.grid, self.grid.skin, self.left - 1
         rows = slice(self.top, self.top + self.rows)
-        grid.put(rows, edge, look.glyphs.upright, look.style("axis"))
+        grid.put(rows, edge, skin.glyphs.upright, skin.style("axis"))
         labels = {int(self._rows_at(np.array(place))): label for place, label in self.y.ticks}
         for row, label in labels.items():
-            grid.put(row, edge, look.glyphs.left_tick, look.style("axis"))
-            grid.write(row, edge - 1 - grid.measure(label), label, look.style("muted"))
+            grid.put(row, edge, skin.glyphs.left_tick, skin.style("axis"))
+            grid.write(row, edge - 1 - grid.measure(label), label, skin.style("muted"))
 
     def bottom_axis(self) -> None:
-        grid, look, row = self.grid, self.grid.look, self.top + self.rows
+        grid, skin, row = self.grid, self.grid.skin, self.top + self.rows
         if row + 2 > grid.height:
             return
-        grid.put(row, slice(self.left, None), look.glyphs.across, look.style("axis"))
-        grid.write(row, self.left - 1, look.glyphs.corner, look.style("axis"))
+        grid.put(row, slice(self.left, None), skin.glyphs.across, skin.style("axis"))
+        grid.write(row, self.left - 1, skin.glyphs.corner, skin.style("axis"))
         free = 0
         for place, label in sorted(self.x.ticks):
             column, size = self.left + int(bins(np.array(place), self.columns)), grid.measure(label)
             start = min(max(column - size // 2, 0), grid.width - size)
             if start >= free:
-                grid.put(row, column, look.glyphs.bottom_tick, look.style("axis"))
-                free = grid.write(row + 1, start, label, look.style("muted")) + 1
+                grid.put(row, column, skin.glyphs.bottom_tick, skin.style("axis"))
+                free = grid.write(row + 1, start, label, skin.style("muted")) + 1
 
     def rule(self, value: float, style: Style, every: int = 1) -> None:
         """A dashed level line, in every nth column."""
-        step = every * (2 if self.grid.look.plain else 1)
+        step = every * (2 if self.grid.skin.plain else 1)
         columns = slice(self.left + step - 1, self.left + self.columns, step)
-        self.grid.put(self.row(value), columns, self.grid.look.glyphs.dashed, style)
+        self.grid.put(self.row(value), columns, self.grid.skin.glyphs.dashed, style)
 
     def line(self, x: Floats, y: Floats, style: Style, order: int = 0) -> None:
         """The chart's nth line. Where it runs over an earlier one, both stay in sight."""
-        look = self.grid.look
+        skin = self.grid.skin
         dots = self._raster(x, y)
         rows, columns = np.nonzero(dots)
         new, old = dots[rows, columns], self._dots[rows, columns]
         self._dots[rows, columns] |= new
         alternate = (rows + columns) % 2 == 0
-        if glyph := line_glyph(look, order):
+        if glyph := line_glyph(skin, order):
             won = (old == 0) | alternate
             self.grid.put(self.top + rows[won], self.left + columns[won], glyph, style)
             return
         rows, columns = self.top + rows, self.left + columns
-        self.grid.cells[rows, columns] = (AS_ASCII if look.ascii else AS_BRAILLE)[new | old]
+        self.grid.cells[rows, columns] = (AS_ASCII if skin.ascii else AS_BRAILLE)[new | old]
         won = np.bitwise_count(new) + alternate > np.bitwise_count(old)
         self.grid.ink(rows[won], columns[won], style)
 
@@ -114,7 +114,7 @@ class Plot:
         drawn = self._dots > 0
         under = drawn.any(axis=0) & (drawn[::-1].cumsum(axis=0)[::-1] == 0)
         for row, cells in enumerate(under):
-            style = self.grid.look.faded(role, 0.42 - 0.28 * row / self.rows)
+            style = self.grid.skin.faded(role, 0.42 - 0.28 * row / self.rows)
             self.grid.put(self.top + row, self.left + np.flatnonzero(cells), "⣿", style)
 
     def between(self, x: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
@@ -136,7 +136,7 @@ class Plot:
     def say(self, message: str) -> None:
         """A note in the middle, for a plot with nothing to show."""
         column = self.left + max(0, (self.columns - len(message)) // 2)
-        self.grid.write(self.top + self.rows // 2, column, message, self.grid.look.style("muted"))
+        self.grid.write(self.top + self.rows // 2, column, message, self.grid.skin.style("muted"))
 
     @cached_property
     def _dots(self) -> Ints:

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from btcwolf.engine.arrays import Flags, Floats, Ints
+from btcwolf.engine.arrays import Floats, Ints, Mask
 
 BRAILLE = 0x2800
 DOTS_ACROSS, DOTS_UP = 2, 4
@@ -39,7 +39,7 @@ def strokes(starts: Floats, ends: Floats, width: int, height: int) -> Ints:
     return dots
 
 
-def _extremes(across: Ints, up: Ints, sources: Ints) -> tuple[Ints, Flags]:
+def _extremes(across: Ints, up: Ints, sources: Ints) -> tuple[Ints, Mask]:
     """The lowest and highest dot of each column, and whether each joins the one before."""
     firsts = np.flatnonzero(np.diff(across, prepend=-1))
     lasts = np.append(firsts[1:], len(up)) - 1
@@ -51,7 +51,7 @@ def _extremes(across: Ints, up: Ints, sources: Ints) -> tuple[Ints, Flags]:
     return np.column_stack([across[firsts].repeat(2), ends.ravel()]), joined.ravel()
 
 
-def _corners(dots: Ints, joined: Flags) -> tuple[Ints, Flags]:
+def _corners(dots: Ints, joined: Mask) -> tuple[Ints, Mask]:
     """Drop repeats and the middles of straight runs, since plotext's time goes by the point."""
     moved = np.diff(dots, axis=0, prepend=-1).any(axis=1)
     dots, joined = dots[moved], joined[moved]
@@ -61,7 +61,7 @@ def _corners(dots: Ints, joined: Flags) -> tuple[Ints, Flags]:
     return dots[keep], joined[keep]
 
 
-def _draw(dots: Ints, joined: Flags, width: int, height: int) -> Ints:
+def _draw(dots: Ints, joined: Mask, width: int, height: int) -> Ints:
     import plotext  # slow to import, and charts without lines do not need it
 
     x, y = (dots + 0.5).T.tolist()

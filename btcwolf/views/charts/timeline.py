@@ -11,7 +11,7 @@ from btcwolf.views.charts.dates import date_axis, seconds
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 
 BAND_STRENGTH = 0.2
 STRETCH_STRENGTH = 0.12
@@ -47,7 +47,7 @@ class Stretch(NamedTuple):
 def time_chart(
     times: Times,
     lines: Sequence[Line],
-    look: Look,
+    skin: Skin,
     *,
     title: str = "",
     band: Band | None = None,
@@ -64,7 +64,7 @@ def time_chart(
     )
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, [*_keys(lines, band, level, look), *_marks(stretch, look)])
+        top = draw_legend(grid, title, [*_keys(lines, band, level, skin), *_marks(stretch, skin)])
         rows = plot_rows(grid, top)
         y = value_axis(span, rows)
         left = gutter(grid, y)
@@ -75,55 +75,55 @@ def time_chart(
         if band:
             _draw_band(plot, moments, band)
         if level and np.isfinite(level.value):
-            plot.rule(level.value, look.style(level.role))
+            plot.rule(level.value, skin.style(level.role))
         for order, line in enumerate(lines):
-            plot.line(moments, line.values, look.style(line.role), order)
-        if len(lines) == 1 and not (band or level or look.plain):
+            plot.line(moments, line.values, skin.style(line.role), order)
+        if len(lines) == 1 and not (band or level or skin.plain):
             plot.fill(lines[0].role)
         if stretch:
             _draw_stretch(plot, float(moments[stretch.start]), stretch.role)
         if span is None:
             plot.say("no data")
 
-    return Chart(paint, look, height)
+    return Chart(paint, skin, height)
 
 
-def _keys(lines: Sequence[Line], band: Band | None, level: Level | None, look: Look) -> list[Key]:
+def _keys(lines: Sequence[Line], band: Band | None, level: Level | None, skin: Skin) -> list[Key]:
     keys = [
-        Key(line_sample(look, order), line.name, look.style(line.role))
+        Key(line_sample(skin, order), line.name, skin.style(line.role))
         for order, line in enumerate(lines)
     ]
     if band:
-        sample = " " if look.colour else _band_glyph(look)
-        keys.append(Key(sample * 2, band.name, look.tint(band.role, BAND_STRENGTH)))
+        sample = " " if skin.colour else _band_glyph(skin)
+        keys.append(Key(sample * 2, band.name, skin.tint(band.role, BAND_STRENGTH)))
     if level:
-        keys.append(Key(look.glyphs.dashed * 2, level.name, look.style(level.role)))
+        keys.append(Key(skin.glyphs.dashed * 2, level.name, skin.style(level.role)))
     return [key for key in keys if key.name]
 
 
-def _marks(stretch: Stretch | None, look: Look) -> list[Key]:
+def _marks(stretch: Stretch | None, skin: Skin) -> list[Key]:
     if stretch is None:
         return []
-    sample = "  " if look.colour else look.glyphs.dashed_upright + look.glyphs.right
-    return [Key(sample, stretch.name, look.tint(stretch.role, STRETCH_STRENGTH))]
+    sample = "  " if skin.colour else skin.glyphs.dashed_upright + skin.glyphs.right
+    return [Key(sample, stretch.name, skin.tint(stretch.role, STRETCH_STRENGTH))]
 
 
 def _draw_stretch(plot: Plot, moment: float, role: Role) -> None:
-    look, rows, column = plot.grid.look, slice(plot.top, plot.top + plot.rows), plot.column(moment)
-    if look.colour:
-        plot.grid.tint(rows, slice(int(column), None), look.tint(role, STRETCH_STRENGTH))
+    skin, rows, column = plot.grid.skin, slice(plot.top, plot.top + plot.rows), plot.column(moment)
+    if skin.colour:
+        plot.grid.tint(rows, slice(int(column), None), skin.tint(role, STRETCH_STRENGTH))
     else:
-        plot.grid.put(rows, column, look.glyphs.dashed_upright, look.style(role))
+        plot.grid.put(rows, column, skin.glyphs.dashed_upright, skin.style(role))
 
 
-def _band_glyph(look: Look) -> str:
-    return ":" if look.ascii else look.glyphs.shades[-1]
+def _band_glyph(skin: Skin) -> str:
+    return ":" if skin.ascii else skin.glyphs.shades[-1]
 
 
 def _draw_band(plot: Plot, moments: Floats, band: Band) -> None:
-    look = plot.grid.look
+    skin = plot.grid.skin
     rows, columns = plot.between(moments, band.low, band.high)
-    if look.colour:
-        plot.grid.tint(rows, columns, look.tint(band.role, BAND_STRENGTH))
+    if skin.colour:
+        plot.grid.tint(rows, columns, skin.tint(band.role, BAND_STRENGTH))
     else:
-        plot.grid.put(rows, columns, _band_glyph(look), look.style(band.role))
+        plot.grid.put(rows, columns, _band_glyph(skin), skin.style(band.role))

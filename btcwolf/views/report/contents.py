@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from btcwolf.engine.settings import flag
-from btcwolf.store.run import Run
+from btcwolf.errors import flag
+from btcwolf.runs import Run
 from btcwolf.views import results
 from btcwolf.views.table import Table, printable
 

@@ -11,18 +11,18 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from btcwolf.engine.results import SystemResult
+from btcwolf.engine.backtest.results import SystemResult
+from btcwolf.engine.methods import DECOMPOSITIONS, Method
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.systems import DECOMPOSITIONS
 from btcwolf.jobs.decompose import decompose_series
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import numbers, plots
-from btcwolf.views.look import Look
 from btcwolf.views.series import describe_modes
+from btcwolf.views.skin import Skin
 
 WIDTH = 8.0  # inches
 DENSE = 5000  # points, beyond which a band is embedded as an image to keep the page small
-LOOK = Look(dark=False)
+SKIN = Skin(dark=False)
 STYLE = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -59,7 +59,7 @@ def _figures(run: Run) -> Iterator[tuple[str, Figure]]:
     yield f"Forecast against actual for {name}{chosen}.", _forecasts(run, result)
     yield f"Convergence of the search for {name}.", _convergence(result)
     decomps = (system.decomp for system in (result.system, *run.systems))
-    decomp = next((name for name in decomps if name in DECOMPOSITIONS), "vmd")
+    decomp = next((each for each in decomps if each.package), DECOMPOSITIONS["vmd"])
     yield describe_modes(decomp, causal=False), _modes(run, decomp)
 
 
@@ -84,15 +84,16 @@ def _heat_map(run: Run) -> Figure:
 
 def _forecasts(run: Run, result: SystemResult) -> Figure:
     figure, times, tint = Figure(figsize=(WIDTH, 4.4)), run.test_times, "#e8710a"
+    tested = run.target.tested(result.forecasts)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(5, 2))
     if not run.settings.look_ahead:
-        band = top.fill_between(times, result.lo90, result.hi90, label="90% interval")
+        band = top.fill_between(times, *tested.band, label="90% interval")
         band.set(color=tint, alpha=0.15, linewidth=0, rasterized=len(times) > DENSE)
-    top.plot(times, run.board.actual, color=LOOK.hex("ink"), label="Actual")
-    top.plot(times, result.forecast, color=tint, label="Forecast")
+    top.plot(times, run.board.actual, color=SKIN.hex("ink"), label="Actual")
+    top.plot(times, tested.points, color=tint, label="Forecast")
     top.set_ylabel("Price")
     _legend(top)
-    bottom.axhline(0, color=LOOK.hex("naive"), linestyle="--")
+    bottom.axhline(0, color=SKIN.hex("naive"), linestyle="--")
     bottom.plot(times, plots.excess_error(run, result), color=tint)
     bottom.set_ylabel("Squared error\nover naive, %")
     return figure
@@ -101,9 +102,9 @@ def _forecasts(run: Run, result: SystemResult) -> Figure:
 def _convergence(result: SystemResult) -> Figure:
     figure = Figure(figsize=(WIDTH, 2.8))
     axes, (best, median) = figure.subplots(), plots.convergence(result.hunt)
-    axes.plot(best, color=LOOK.hex("price"), marker="o", markersize=3, label="Best so far")
-    axes.plot(median, color=LOOK.hex("pack"), marker="s", markersize=2.5, label="Pack median")
-    axes.axhline(1, color=LOOK.hex("naive"), linestyle="--", label="Naive")
+    axes.plot(best, color=SKIN.hex("price"), marker="o", markersize=3, label="Best so far")
+    axes.plot(median, color=SKIN.hex("pack"), marker="s", markersize=2.5, label="Pack median")
+    axes.axhline(1, color=SKIN.hex("naive"), linestyle="--", label="Naive")
     axes.set(xlabel="Iteration", ylabel="Validation RMSE / naive")
     axes.set_yscale("log" if 0 < best[-1] < 0.05 else "linear")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -111,7 +112,7 @@ def _convergence(result: SystemResult) -> Figure:
     return figure
 
 
-def _modes(run: Run, decomp: str) -> Figure:
+def _modes(run: Run, decomp: Method) -> Figure:
     series = run.series
     modes = decompose_series(series, decomp, Settings(modes=run.settings.modes), causal=False)
     rows, labels = [series.bars.close, *modes.rows], ["price", *modes.names]
@@ -119,7 +120,7 @@ def _modes(run: Run, decomp: str) -> Figure:
     stack = figure.subplots(len(rows), sharex=True)
     captions = ["", *plots.mode_captions(series, modes)]
     for axes, row, label, caption in zip(stack, rows, labels, captions, strict=True):
-        colour = LOOK.hex("forecast" if caption else "ink")
+        colour = SKIN.hex("forecast" if caption else "ink")
         axes.plot(series.bars.times, row, color=colour, linewidth=0.7)
         axes.set_ylabel(label.capitalize())
         axes.set_title(caption, loc="right", fontsize=8, pad=2)

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from jinja2 import Environment, PackageLoader
 
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views.report import contents
 from btcwolf.views.report.figures import pictures
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views.report import contents
 from btcwolf.views.table import Table
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from btcwolf.engine.decompose import decompose, ewt, splitter
-from btcwolf.engine.systems import DECOMPOSITIONS
+from btcwolf.engine.methods import DECOMPOSITIONS
 from btcwolf.errors import InputError
 from tests.support import SHARED, needs_shared
 
@@ -18,7 +18,7 @@ def walks(count, samples, seed=0):
 
 
 def parts(signals, method, modes=5, backend="fast"):
-    return decompose(np.atleast_2d(signals), splitter(method, backend), modes)
+    return decompose(np.atleast_2d(signals), splitter(DECOMPOSITIONS[method], backend), modes)
 
 
 @methods

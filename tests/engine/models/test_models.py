@@ -7,9 +7,9 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from btcwolf.engine.models import SPACES, low_rank, preparer, space_of
-from btcwolf.engine.models.space import params_at
-from btcwolf.engine.systems import MODELS
+from btcwolf.engine.methods import MODELS
+from btcwolf.engine.models import low_rank
+from btcwolf.engine.search.spaces import params_at
 
 seeds, places = st.integers(0, 999), st.tuples(*[st.floats(0, 1)] * 3)
 
@@ -23,8 +23,12 @@ def problem(seed, rows=200):
     return x[:rows], y[:rows], x[rows:]
 
 
+def preparer(model):
+    return MODELS[model].code().prepare
+
+
 def ours(model, place, x, y, query, **fixed):
-    params = params_at(SPACES[model], place[: len(SPACES[model])]) | fixed
+    params = params_at(MODELS[model].space, place[: len(MODELS[model].space)]) | fixed
     return params, preparer(model)(x, y, query, 0)(params)
 
 
@@ -93,7 +97,7 @@ def test_constant_inputs_and_targets_give_no_change(model):
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("protocol", ["causal", "same-day"])
 def test_each_tick_marks_where_its_value_is(model, protocol):
-    for axis in space_of(model, protocol):
+    for axis in MODELS[model].space_under(protocol):
         assert len(axis.ticks()) >= 3
         for place, label in axis.ticks():
             value = axis.at(place)

@@ -19,13 +19,13 @@ from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
 from btcwolf.views.charts.pack import PackAxis, pack_chart
 from btcwolf.views.charts.timeline import Band, Level, Line, time_chart
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 from tests.support import random_walk
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
-LOOKS = [Look(*flags) for flags in product([True, False], repeat=3)]
-MONO = Look(colour=False)
+SKINS = [Skin(*flags) for flags in product([True, False], repeat=3)]
+MONO = Skin(colour=False)
 WALK = random_walk(400)
 AXIS = PackAxis("depth", [(0, "1"), (0.5, "10"), (1, "100")])
 INTERVALS = {50: (99, 101), 80: (98, 102), 90: (97, 103), 95: (96, 104)}
@@ -50,7 +50,7 @@ def days(count):
     return np.datetime64("2023-01-01") + np.arange(count)
 
 
-def every_chart(values, look, text="title"):
+def every_chart(values, skin, text="title"):
     values, times = np.asarray(values, float), days(len(values))
     a, b, c = np.resize(values, 3).tolist()
     lines = [Line(text, values), Line("back", values[::-1], "forecast")]
@@ -58,40 +58,40 @@ def every_chart(values, look, text="title"):
     axis, pack = PackAxis(text, [(0, text), (0.5, "1"), (1, text)]), np.stack([values] * 2, axis=1)
     rows, table = len(values) % 15, np.resize(values, (2, 3))
     return [
-        time_chart(times, lines[:1], look, title=text),
-        time_chart(times, lines, look, title=text, band=band, level=level),
-        convergence_chart(values, values[::-1], look, title=text),
-        pack_chart(np.array([pack, pack]), pack[:3], axis, axis, look, title=text),
-        modes_chart(times, [values] * rows, [text] * rows, [text] * rows, look, title=text),
-        fan_chart(times, values, days(99)[-1], a, {50: (a, b), 95: (b, c)}, look, mark=c),
-        heat_map([text, "b"], [text, "b", "c"], table, look, title=text, selected=(0, 0)),
+        time_chart(times, lines[:1], skin, title=text),
+        time_chart(times, lines, skin, title=text, band=band, level=level),
+        convergence_chart(values, values[::-1], skin, title=text),
+        pack_chart(np.array([pack, pack]), pack[:3], axis, axis, skin, title=text),
+        modes_chart(times, [values] * rows, [text] * rows, [text] * rows, skin, title=text),
+        fan_chart(times, values, days(99)[-1], a, {50: (a, b), 95: (b, c)}, skin, mark=c),
+        heat_map([text, "b"], [text, "b", "c"], table, skin, title=text, selected=(0, 0)),
     ]
 
 
-def check_fit(values, look, text, width, height):
-    for chart in every_chart(values, look, text):
+def check_fit(values, skin, text, width, height):
+    for chart in every_chart(values, skin, text):
         lines = drawn(chart, width, height)
         assert [cell_len(line) for line in lines] == [width] * height
         assert not re.search(r"[\x00-\x1f]", "".join(lines))
-        assert "".join(lines).isascii() or not look.ascii
+        assert "".join(lines).isascii() or not skin.ascii
 
 
 @settings(max_examples=150)
 @given(
     st.lists(st.floats() | st.floats(0, 2), max_size=30),
-    st.sampled_from(LOOKS),
+    st.sampled_from(SKINS),
     st.text("ab [/]比特币e\u0301\n\x1b🐺", max_size=30),
     st.integers(1, 120),
     st.integers(1, 45),
 )
-def test_any_data_fills_any_size_exactly(values, look, text, width, height):
-    check_fit(values, look, text, width, height)
+def test_any_data_fills_any_size_exactly(values, skin, text, width, height):
+    check_fit(values, skin, text, width, height)
 
 
 @pytest.mark.parametrize("values", [[], [5], [0] * 9, [7] * 9, [np.nan] * 9, WALK.close[:22] / 100])
 def test_awkward_data_fills_the_smallest_sizes(values):
     for width, height in [*product([1, 2, 5, 9], [1, 2, 3, 5]), (60, 1), (1, 20), (60, 20)]:
-        check_fit(values, Look(), "比特币", width, height)
+        check_fit(values, Skin(), "比特币", width, height)
 
 
 def test_without_colour_nothing_is_coloured():
@@ -103,13 +103,13 @@ def test_without_colour_nothing_is_coloured():
 def test_only_bands_and_heat_paint_a_background():
     painted = [
         any(part.style.bgcolor for line in segments(chart, 80, 24) for part in line)
-        for chart in every_chart(WALK.close[:22] / 100, Look())
+        for chart in every_chart(WALK.close[:22] / 100, Skin())
     ]
     assert painted == [False, True, False, False, False, True, True]
 
 
 def test_titles_stay_text_and_the_height_argument_is_the_fallback():
-    chart = time_chart(WALK.times, [Line("[b]", WALK.close)], Look(), title="[/x.csv] 币", height=9)
+    chart = time_chart(WALK.times, [Line("[b]", WALK.close)], Skin(), title="[/x.csv] 币", height=9)
     console = Console(file=io.StringIO(), width=60)
     console.print(chart)
     lines = console.file.getvalue().splitlines()
@@ -122,7 +122,7 @@ async def test_a_chart_fills_a_textual_widget():
         CSS = "Static { height: 1fr; }"
 
         def compose(self):
-            yield Static(time_chart(WALK.times, [Line("", WALK.close)], Look(), title="[/x.csv]"))
+            yield Static(time_chart(WALK.times, [Line("", WALK.close)], Skin(), title="[/x.csv]"))
 
     async with Host().run_test(size=(70, 30)) as pilot:
         widget = pilot.app.query_one(Static)
@@ -131,7 +131,7 @@ async def test_a_chart_fills_a_textual_widget():
 
 
 def test_threads_draw_what_one_thread_draws():
-    chart = time_chart(WALK.times, [Line("close", WALK.close)], Look())
+    chart = time_chart(WALK.times, [Line("close", WALK.close)], Skin())
     widths = range(40, 72)
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda width: drawn(chart, width), widths))
@@ -158,16 +158,16 @@ def test_a_replay_keeps_its_axes_and_stops_at_the_iteration():
 
 def test_wild_errors_are_arrows_and_do_not_flatten_the_rest():
     median = np.r_[np.inf, 900, np.linspace(1.05, 1.01, 18)]
-    rows = drawn(convergence_chart(np.full(20, 0.99), median, Look()), 60, 16)
+    rows = drawn(convergence_chart(np.full(20, 0.99), median, Skin()), 60, 16)
     assert rows[1].count("↑") == 2
     assert find(rows, "1.04 ┤")
 
 
 def test_naive_shows_through_a_tie_and_tiny_errors_get_a_log_axis():
-    tie = drawn(convergence_chart(np.ones(9), np.linspace(1.3, 1.1, 9), Look()), 60, 16)
+    tie = drawn(convergence_chart(np.ones(9), np.linspace(1.3, 1.1, 9), Skin()), 60, 16)
     assert "╌" in "".join(tie[1:])
     tiny = np.geomspace(1, 1e-6, 9)
-    assert find(drawn(convergence_chart(tiny, tiny * 10, Look()), 60, 20), "0.000001 ┤")
+    assert find(drawn(convergence_chart(tiny, tiny * 10, Skin()), 60, 20), "0.000001 ┤")
 
 
 @pytest.mark.parametrize("spot", [(0, 0), (1, 1), (0.5, 0.5), (1, 0)])
@@ -191,7 +191,7 @@ def test_a_wolf_stands_at_its_ticks_and_leaves_a_track():
 def test_every_mode_has_its_label_caption_and_line(count, size):
     labels = [f"Mode {n:02}" for n in range(count)]
     captions = [f"{n:02}.5 days, 12.5% energy" for n in range(count)]
-    chart = modes_chart(WALK.times, [WALK.close] * count, labels, captions, Look(), title="VMD")
+    chart = modes_chart(WALK.times, [WALK.close] * count, labels, captions, Skin(), title="VMD")
     rows = drawn(chart, *size)
     assert rows[0].startswith("VMD") and "2020" in rows[-1]
     assert all(find(rows, caption) for caption in captions)
@@ -201,7 +201,7 @@ def test_every_mode_has_its_label_caption_and_line(count, size):
 
 
 def test_modes_that_do_not_fit_are_counted():
-    chart = modes_chart(WALK.times, [WALK.close] * 9, ["mode"] * 9, [""] * 9, Look())
+    chart = modes_chart(WALK.times, [WALK.close] * 9, ["mode"] * 9, [""] * 9, Skin())
     rows = drawn(chart, 50, 5)
     assert len(find(rows, "mode")) == 4 and rows[-1].startswith("and 5 more")
 
@@ -222,7 +222,7 @@ def test_the_fan_is_tall_and_labelled_in_order_whatever_came_before(mark):
 
 def test_heat_diverges_around_naive():
     values = np.array([[0.9, 0.999, 1.2], [np.nan, np.inf, 1.0]])
-    chart = heat_map(["EMD", "VMD"], ["RGP", "SVR", "kNN"], values, Look(), selected=(1, 2))
+    chart = heat_map(["EMD", "VMD"], ["RGP", "SVR", "kNN"], values, Skin(), selected=(1, 2))
     styles = {part.text: part.style for line in segments(chart, 50) for part in line}
     good, slight, bad = (styles[text].bgcolor.triplet for text in ("0.9000", "0.9990", "1.2000"))
     assert good.green > slight.green > slight.red and bad.red > bad.green

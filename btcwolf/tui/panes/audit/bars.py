@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from btcwolf.engine.methods import System
 from btcwolf.engine.settings import CAUSAL, PROTOCOLS
-from btcwolf.engine.systems import System
 from btcwolf.jobs.audit import Audit
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.views import numbers
 from btcwolf.views.audit import LEAKY
-from btcwolf.views.look import Role
 from btcwolf.views.results import protocol_label
+from btcwolf.views.skin import Role
 from btcwolf.views.table import Column, Row, Table
 
 ROLES: dict[int, Role] = {1: "forecast", 2: "warning", 3: "bad"}  # by column

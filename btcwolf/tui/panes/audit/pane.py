@@ -13,8 +13,8 @@ from textual.containers import Horizontal, HorizontalGroup
 from btcwolf.engine.settings import PROTOCOLS
 from btcwolf.errors import InputError
 from btcwolf.jobs.audit import Audit, audit
-from btcwolf.store.run import Run
-from btcwolf.tui.job import Job
+from btcwolf.runs import Run
+from btcwolf.tui.activity import Activity
 from btcwolf.tui.panes.audit.bars import gains, leaky_colour, protocol_colour, side_by_side
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.session import Session
@@ -23,8 +23,8 @@ from btcwolf.tui.widgets.options import Options
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views import audit as views
-from btcwolf.views.look import Look
 from btcwolf.views.results import protocol_label
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import Column, Table, plain
 
 MEANINGS = {
@@ -50,7 +50,7 @@ class AuditPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.found: Audit | None = None
-        self.job: Job | None = None
+        self.activity: Activity | None = None
         self._refusal = ""
         self._part = Options(PARTS, id="part")
         self._part.can_focus = False
@@ -142,10 +142,10 @@ class AuditPane(Pane):
         """Three on the prices and then three on a random walk, as far as they have come."""
         if self.found:
             return [*self.found.runs.values(), *self.found.random_walk.values()]
-        return self.job.runs if self.job else []
+        return self.activity.runs if self.activity else []
 
     def _begin(self) -> None:
-        self.found, self.job, self._refusal = None, None, ""
+        self.found, self.activity, self._refusal = None, None, ""
         try:
             run = self.session.planned()
         except InputError as error:
@@ -154,34 +154,36 @@ class AuditPane(Pane):
             self._refusal = self._refusal or str(self.session.prices.error)
             self.session.changed()
             return
-        self.job = Job("audit", parts=2 * len(PROTOCOLS))
+        self.activity = Activity("audit", parts=2 * len(PROTOCOLS))
         task = partial(audit, run.series, run.systems, run.settings)
-        self.session.launch(self.job, task, self._keep, self.session.choices["saved"] == "fresh")
+        self.session.launch(
+            self.activity, task, self._keep, self.session.choices["saved"] == "fresh"
+        )
 
     def _keep(self, found: Audit) -> None:
         self.found = found
         if self.has_focus:
             self.enter()
 
-    def _draw_intro(self, look: Look) -> RenderableType:
-        if self.job and self.job is self.session.active:
-            return notice(look, "Auditing…")
-        start = button("Start the audit", "a", look)
-        if why := self._refusal or (self.job and self.job.error):
-            return notice(look, "No audit", why, start, role="bad")
-        return notice(look, "How much of the accuracy is look-ahead?", PROMISE, start)
+    def _draw_intro(self, skin: Skin) -> RenderableType:
+        if self.activity and self.activity is self.session.active:
+            return notice(skin, "Auditing…")
+        start = button("Start the audit", "a", skin)
+        if why := self._refusal or (self.activity and self.activity.error):
+            return notice(skin, "No audit", why, start, role="bad")
+        return notice(skin, "How much of the accuracy is look-ahead?", PROMISE, start)
 
-    def _draw_verdict(self, look: Look) -> Text:
-        job = self.job
+    def _draw_verdict(self, skin: Skin) -> Text:
+        activity = self.activity
         if self.found:
-            return plain(views.audit_verdict(self.found), look, "ink", bold=True)
-        if job is None or not job.runs:
+            return plain(views.audit_verdict(self.found), skin, "ink", bold=True)
+        if activity is None or not activity.runs:
             return Text()
-        if job is not self.session.active:
-            return plain(job.error or "Stopped. Press a to go on.", look, "warning")
-        run = job.runs[-1]
+        if activity is not self.session.active:
+            return plain(activity.error or "Stopped. Press a to go on.", skin, "warning")
+        run = activity.runs[-1]
         doing = f"Running {protocol_label(run.settings.protocol)} on {run.series.name}…"
-        return plain(doing if job.done < 1 else "Changing the future…", look, "muted")
+        return plain(doing if activity.done < 1 else "Changing the future…", skin, "muted")
 
 
 def _lines(run: Run) -> int:

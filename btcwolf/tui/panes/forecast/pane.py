@@ -15,8 +15,8 @@ from textual.widgets import Input
 from btcwolf.errors import InputError
 from btcwolf.jobs.forecast import Forecast, check_price, forecast
 from btcwolf.prices.source import Source
+from btcwolf.tui.activity import Activity
 from btcwolf.tui.choices import plan_of, source_of
-from btcwolf.tui.job import Job
 from btcwolf.tui.panes.base import Pane, no_prices
 from btcwolf.tui.panes.forecast.record import TrackRecord
 from btcwolf.tui.session import Session
@@ -26,7 +26,7 @@ from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views import forecast as views
 from btcwolf.views import plots
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import GAP, plain
 
 GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -46,7 +46,7 @@ class ForecastPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.made: Forecast | None = None
-        self._job: Job | None = None
+        self._activity: Activity | None = None
         self._refusal = ""
         self._source = session.prices.source  # which the job, the refusal and the price are about
         self.record = TrackRecord(session)
@@ -74,7 +74,7 @@ class ForecastPane(Pane):
         if self.made and not prices.are(self.made.run.series):
             self.made = None
         if prices.source != self._source:
-            self._source, self._job, self._refusal = prices.source, None, ""
+            self._source, self._activity, self._refusal = prices.source, None, ""
             self._price.value = ""
         made, series = self.made, prices.series
         self.set_class(made is not None, "-made")
@@ -101,7 +101,7 @@ class ForecastPane(Pane):
         self.remove_class("-record")
         self.session.read(asked=False)
         self.update()
-        self.made, self._job, self._refusal = None, None, ""
+        self.made, self._activity, self._refusal = None, None, ""
         choices = self.session.choices
         try:
             source, plan = source_of(choices), plan_of(choices)
@@ -109,10 +109,10 @@ class ForecastPane(Pane):
             self._refusal = f"Set-up has a mistake: {error}"
             self.redraw()
             return
-        self._job = Job("forecast")
+        self._activity = Activity("forecast")
         task = partial(forecast, source, plan.systems, plan.settings)
         keep = partial(self._keep, source)
-        self.session.launch(self._job, task, keep, fresh=choices["saved"] == "fresh")
+        self.session.launch(self._activity, task, keep, fresh=choices["saved"] == "fresh")
 
     def action_price(self) -> None:
         self.screen.set_focus(self._price)
@@ -151,38 +151,38 @@ class ForecastPane(Pane):
         self.record.read()
 
     def _state(self) -> object:
-        job, session = self._job, self.session
-        doing = job and (job.error, job is session.active)
+        activity, session = self._activity, self.session
+        doing = activity and (activity.error, activity is session.active)
         return self.made, self._price.value, self._refusal, doing, session.prices
 
-    def _draw_fan(self, look: Look) -> RenderableType:
+    def _draw_fan(self, skin: Skin) -> RenderableType:
         series = self.session.prices.series
         if self.made:
-            return views.fan(self.made, look, self._mark)
+            return views.fan(self.made, skin, self._mark)
         if series is None:
-            return no_prices(self.session, look)
-        return plots.price_chart(replace(series, bars=series.bars[-RECENT_BARS:]), look)
+            return no_prices(self.session, skin)
+        return plots.price_chart(replace(series, bars=series.bars[-RECENT_BARS:]), skin)
 
-    def _draw_prompt(self, look: Look) -> RenderableType:
-        if self._job and self._job is self.session.active:
-            return notice(look, "Forecasting…", "The systems are tuned and tested first.")
+    def _draw_prompt(self, skin: Skin) -> RenderableType:
+        if self._activity and self._activity is self.session.active:
+            return notice(skin, "Forecasting…", "The systems are tuned and tested first.")
         series = self.session.prices.series
-        start = button(f"Forecast the next {series.unit if series else 'bar'}", "f", look)
-        if why := self._refusal or (self._job and self._job.error):
-            return notice(look, why, start, role="bad")
-        return notice(look, "The next price is hard to call; its range is not", PROMISE, start)
+        start = button(f"Forecast the next {series.unit if series else 'bar'}", "f", skin)
+        if why := self._refusal or (self._activity and self._activity.error):
+            return notice(skin, why, start, role="bad")
+        return notice(skin, "The next price is hard to call; its range is not", PROMISE, start)
 
-    def _draw_odds(self, look: Look) -> RenderableType:
+    def _draw_odds(self, skin: Skin) -> RenderableType:
         if self.made and self._mark is not None:
-            return plain(views.chances(self.made, self._mark), look, "good", bold=True)
+            return plain(views.chances(self.made, self._mark), skin, "good", bold=True)
         if self._price.value.strip():
-            return plain("Type a price such as 85000 or 0.25.", look, "bad")
-        return plain("Gives the chance of closing above or below it.", look, "muted")
+            return plain("Type a price such as 85000 or 0.25.", skin, "bad")
+        return plain("Gives the chance of closing above or below it.", skin, "muted")
 
-    def _draw_skill(self, look: Look) -> RenderableType:
+    def _draw_skill(self, skin: Skin) -> RenderableType:
         if (made := self.made) is None:
             return ""
-        lines = [plain(views.skill(made), look), *[plain(views.LATE, look, "warning")] * made.late]
+        lines = [plain(views.skill(made), skin), *[plain(views.LATE, skin, "warning")] * made.late]
         if made.unsaved:
-            lines.append(plain(f"Not saved. {made.unsaved}", look, "bad"))
+            lines.append(plain(f"Not saved. {made.unsaved}", skin, "bad"))
         return Group(*lines)

@@ -28,7 +28,7 @@ class TrackRecord(Vertical):
         self._excuse = NONE_YET
         self._sources = Sheet(id="sources")
         self._entries = Sheet(cursor=False, id="entries")
-        self._empty = Canvas(lambda look: notice(look, self._excuse, role="muted"))
+        self._empty = Canvas(lambda skin: notice(skin, self._excuse, role="muted"))
 
     def compose(self) -> ComposeResult:
         entitle(self, "Track record", border_keys(("u", "Score waiting forecasts")))

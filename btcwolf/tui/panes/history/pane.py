@@ -12,8 +12,8 @@ from textual.timer import Timer
 
 from btcwolf.errors import BtcwolfError
 from btcwolf.prices.wording import counted
+from btcwolf.runs import Run
 from btcwolf.store import listing, runs
-from btcwolf.store.run import Run
 from btcwolf.tui.dialogs.base import Confirm
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.panes.history.preview import Preview
@@ -23,7 +23,7 @@ from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views.listings import saved_runs_table
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 
 POLL_SECONDS = 1.0
 STATUS_ROLES: dict[str, Role] = {
@@ -121,8 +121,8 @@ class HistoryPane(Pane, can_focus=False):
 
     def _may_replace(self) -> bool:
         """Following costs nothing to give up; the app's own work is not dropped unasked."""
-        job = self.session.active
-        return (job is not None and job.kind == "follow") or self.engine_is_free()
+        activity = self.session.active
+        return (activity is not None and activity.kind == "follow") or self.engine_is_free()
 
     def _with_run(self, use: Callable[[Run], None], pane: str) -> None:
         async def load(run_id: int) -> None:
@@ -164,8 +164,8 @@ class HistoryPane(Pane, can_focus=False):
         cells = self._sheet.table.rows[row].cells
         return STATUS_ROLES.get(cells[column]) if column == len(cells) - 1 else None
 
-    def _draw_empty(self, look: Look) -> RenderableType:
+    def _draw_empty(self, skin: Skin) -> RenderableType:
         if self._problem:
-            return notice(look, "The saved runs cannot be read", self._problem, role="bad")
+            return notice(skin, "The saved runs cannot be read", self._problem, role="bad")
         promise = "Every run is saved as it goes, whether it starts here or in a shell."
-        return notice(look, "No saved runs", promise, button("Start one", "r", look))
+        return notice(skin, "No saved runs", promise, button("Start one", "r", skin))

@@ -8,15 +8,14 @@ from textual.containers import Horizontal, Vertical
 
 from btcwolf.errors import BtcwolfError
 from btcwolf.prices.wording import counted
+from btcwolf.runs import Run
 from btcwolf.store import listing, runs
-from btcwolf.store.run import Run
 from btcwolf.tui.session import Session
 from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import pairs
 from btcwolf.views import plots
-from btcwolf.views.look import Look, Role
 from btcwolf.views.results import (
     describe_source,
     describe_test,
@@ -24,6 +23,7 @@ from btcwolf.views.results import (
     results_table,
     verdict,
 )
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Table, plain
 
 
@@ -68,10 +68,10 @@ class Preview(Horizontal):
         entitle(self._ranking, self._ranking.table.title)
         self._session.changed()
 
-    def _draw_about(self, look: Look) -> RenderableType:
+    def _draw_about(self, skin: Skin) -> RenderableType:
         run = self._peeked
         if not isinstance(run, Run):
-            return plain(str(run or ""), look, "bad")
+            return plain(str(run or ""), skin, "bad")
         s = run.settings
         study = f"{protocol_label(s.protocol)}, {s.modes} modes, window {s.window}, seed {s.seed}"
         rows = [
@@ -81,10 +81,10 @@ class Preview(Horizontal):
             ("Search", f"{s.search}, {s.wolves} wolves, {counted(s.iterations, 'move')}"),
         ]
         role: Role = "warning" if s.look_ahead else "ink"
-        return Group(pairs(rows, look), plain(verdict(run), look, role, bold=True))
+        return Group(pairs(rows, skin), plain(verdict(run), skin, role, bold=True))
 
-    def _draw_prices(self, look: Look) -> RenderableType:
-        return plots.price_chart(self.run.series, look, test=self.run.test) if self.run else ""
+    def _draw_prices(self, skin: Skin) -> RenderableType:
+        return plots.price_chart(self.run.series, skin, test=self.run.test) if self.run else ""
 
-    def _draw_map(self, look: Look) -> RenderableType:
-        return plots.ratio_map(self.run, look) if self.run else ""
+    def _draw_map(self, skin: Skin) -> RenderableType:
+        return plots.ratio_map(self.run, skin) if self.run else ""

@@ -2,38 +2,38 @@
 
 import numpy as np
 
-from btcwolf.engine.models.space import params_at
-from btcwolf.engine.systems import System
+from btcwolf.engine.methods import System
+from btcwolf.engine.search.spaces import params_at
 from btcwolf.tui.panes.hunt.playback import Playback
 from btcwolf.views import numbers, plots
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.pack import PackAxis, pack_chart
 from btcwolf.views.charts.terrain import Trials
-from btcwolf.views.look import Look, Role
 from btcwolf.views.results import describe_params
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Column, Row, Table
 
 LEADERS: dict[Role, str] = {"alpha": "α", "beta": "β", "delta": "δ"}
 BAR_CELLS = 8
 
 
-def pack(playback: Playback, look: Look) -> Chart:
+def pack(playback: Playback, skin: Skin) -> Chart:
     hunt, pair = playback.hunt, list(playback.pair)
     x, y = (PackAxis(playback.space[i].name, playback.space[i].ticks()) for i in pair)
     if not hunt:
-        return pack_chart(np.empty((0, 0, 2)), np.empty((0, 2)), x, y, look)
+        return pack_chart(np.empty((0, 0, 2)), np.empty((0, 2)), x, y, skin)
     places = np.array([snapshot.positions for snapshot in hunt])[:, :, pair]
     trials = Trials(places.reshape(-1, 2), np.concatenate([each.fitness for each in hunt]))
     at = min(playback.at, len(hunt) - 1)
-    return pack_chart(places[: at + 1], hunt[at].leaders[:, pair], x, y, look, trials=trials)
+    return pack_chart(places[: at + 1], hunt[at].leaders[:, pair], x, y, skin, trials=trials)
 
 
-def convergence(playback: Playback, look: Look) -> Chart:
+def convergence(playback: Playback, skin: Skin) -> Chart:
     curves = np.full((2, playback.last + 1), np.nan)
     if hunt := playback.hunt:
         curves[:, : len(hunt)] = plots.convergence(hunt)
-    return convergence_chart(curves[0], curves[1], look, upto=playback.at)
+    return convergence_chart(curves[0], curves[1], skin, upto=playback.at)
 
 
 def leaders(playback: Playback) -> Table:
@@ -57,7 +57,7 @@ def queue(playback: Playback, live: bool) -> Table:
 
 def _queued(playback: Playback, system: System, live: bool) -> Row:
     """Each cell is as wide as it will ever be, so that the columns hold still."""
-    run, stage = playback.run, playback.job.stages.get(system)
+    run, stage = playback.run, playback.activity.stages.get(system)
     ratios = ["", ""]
     role: Role | None
     if result := run.results.get(system):

@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 
-from btcwolf.engine.systems import System
-from btcwolf.store.run import Run
+from btcwolf.engine.methods import System
+from btcwolf.runs import Run
 from btcwolf.tui.panes.base import Pane, no_run
 from btcwolf.tui.panes.hunt import drawings
 from btcwolf.tui.panes.hunt.playback import Playback
@@ -21,7 +21,7 @@ from btcwolf.tui.widgets.masthead import time_left
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
 from btcwolf.views import plots
-from btcwolf.views.look import Look, Role
+from btcwolf.views.skin import Role, Skin
 
 PROMISE = "Here a pack of grey wolves closes in on each model's best hyperparameters."
 COMPILING = "The numerical kernels are being compiled. This takes a few seconds, once."
@@ -50,7 +50,7 @@ class HuntPane(Pane, can_focus=False):
         self._leaders.can_focus = False
         self._queue = Sheet(colour=self._queue_colour, id="queue", classes="panel")
         self._transport = Transport(lambda: self.playback, session.changed)
-        reading = Canvas(lambda look: READING, lambda: 0, id="reading", classes="panel")
+        reading = Canvas(lambda skin: READING, lambda: 0, id="reading", classes="panel")
         entitle(reading, "How to read it")
         self._below = HorizontalGroup(self._leaders, reading)
         self._side = Vertical(self._curves, self._queue, id="side")
@@ -79,10 +79,14 @@ class HuntPane(Pane, can_focus=False):
         self._steer(lambda playback: playback.watch(system))
 
     def update(self) -> None:
-        job = self.session.shown
-        if job and job.run and (self.playback is None or self.playback.job is not job):
-            self.playback = Playback(job, job.run)
-            self._queue.styles.height = len(job.run.systems) + 3
+        activity = self.session.shown
+        if (
+            activity
+            and activity.run
+            and (self.playback is None or self.playback.activity is not activity)
+        ):
+            self.playback = Playback(activity, activity.run)
+            self._queue.styles.height = len(activity.run.systems) + 3
         for widget in (self._side, self._transport, self._below):
             widget.display = self.playback is not None
         if (playback := self.playback) is None:
@@ -94,7 +98,7 @@ class HuntPane(Pane, can_focus=False):
         entitle(self._curves, "Validation error, x naive")
         entitle(self._leaders, "Leaders")
         tally = f"{len(run.results)} of {len(run.systems)}"
-        left = time_left(playback.job) if live else ""
+        left = time_left(playback.activity) if live else ""
         entitle(self._queue, "Queue, errors x naive", f"{tally} · {left}" if left else tally)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -136,23 +140,24 @@ class HuntPane(Pane, can_focus=False):
 
     def _excuse(self, playback: Playback) -> tuple[str, str]:
         """Why there are no wolves to draw."""
-        job = playback.job
-        if why := job.error or playback.run.failures.get(playback.system):
+        activity = playback.activity
+        failed = playback.run.failures.get(playback.system)
+        if why := activity.error or (failed and failed.message):
             return "Failed", why
         if not self.session.running:
             return "Not run", "The run stopped before this system. History (7) resumes it."
-        if job.kind == "follow":
+        if activity.kind == "follow":
             return "Waiting", "Another process is at work. Each hunt appears as it is saved."
-        if job.compiling:
+        if activity.compiling:
             return "Compiling", COMPILING
         return "The pack is gathering", "The prices are split into modes first."
 
-    def _draw_pack(self, look: Look) -> RenderableType:
+    def _draw_pack(self, skin: Skin) -> RenderableType:
         if self.playback is None:
-            return no_run(look, PROMISE)
+            return no_run(skin, PROMISE)
         if not self.playback.hunt:
-            return notice(look, *self._excuse(self.playback))
-        return drawings.pack(self.playback, look)
+            return notice(skin, *self._excuse(self.playback))
+        return drawings.pack(self.playback, skin)
 
-    def _draw_curves(self, look: Look) -> RenderableType:
-        return drawings.convergence(self.playback, look) if self.playback else ""
+    def _draw_curves(self, skin: Skin) -> RenderableType:
+        return drawings.convergence(self.playback, skin) if self.playback else ""

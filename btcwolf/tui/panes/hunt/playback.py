@@ -2,12 +2,11 @@
 
 from itertools import combinations
 
-from btcwolf.engine.gwo import Snapshot
-from btcwolf.engine.models import space_of
-from btcwolf.engine.models.space import Space
-from btcwolf.engine.systems import System
-from btcwolf.store.run import Run
-from btcwolf.tui.job import Job
+from btcwolf.engine.methods import System
+from btcwolf.engine.search.gwo import Snapshot
+from btcwolf.engine.search.spaces import Space
+from btcwolf.runs import Run
+from btcwolf.tui.activity import Activity
 
 MOST_FRAMES = 60  # a longer hunt plays several iterations a frame
 
@@ -15,8 +14,8 @@ MOST_FRAMES = 60  # a longer hunt plays several iterations a frame
 class Playback:
     """Until the user picks a system, it goes on to a newer hunt whenever one has been shown."""
 
-    def __init__(self, job: Job, run: Run) -> None:
-        self.job, self._planned = job, run
+    def __init__(self, activity: Activity, run: Run) -> None:
+        self.activity, self._planned = activity, run
         self.system = run.systems[0]
         self.at = 0
         self.playing = self._roaming = True
@@ -25,11 +24,11 @@ class Playback:
 
     @property
     def run(self) -> Run:
-        return self.job.run or self._planned
+        return self.activity.run or self._planned
 
     @property
     def hunt(self) -> tuple[Snapshot, ...]:
-        return self.job.hunt(self.system)
+        return self.activity.hunt(self.system)
 
     @property
     def last(self) -> int:
@@ -43,7 +42,7 @@ class Playback:
     @property
     def space(self) -> Space:
         result = self.run.results.get(self.system)
-        return result.space if result else space_of(self.system.model, self.run.settings.protocol)
+        return result.space if result else self.system.model.space_under(self.run.settings.protocol)
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
@@ -87,6 +86,6 @@ class Playback:
             self.playing = unborn
             return
         self._seen.add(self.system)
-        begun = [s for s in self.run.systems if s not in self._seen and self.job.hunt(s)]
+        begun = [s for s in self.run.systems if s not in self._seen and self.activity.hunt(s)]
         if begun:
             self.system, self.at = begun[-1], 0

@@ -8,7 +8,7 @@ from textual import events
 from btcwolf.tui.panes.hunt.playback import Playback
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import pressing
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 
 BUTTON_CELLS, COUNTER_CELLS = 11, 16
 
@@ -31,8 +31,8 @@ class Transport(Canvas):
     def _cells(self) -> int:
         return max(self.size.width - BUTTON_CELLS - COUNTER_CELLS, 2)
 
-    def _line(self, look: Look) -> Text:
-        playback, key = self._playback(), look.style("price", bold=True)
+    def _line(self, skin: Skin) -> Text:
+        playback, key = self._playback(), skin.style("price", bold=True)
         if playback is None:
             return Text()
         head = round(playback.at / playback.last * (self._cells - 1))
@@ -40,9 +40,9 @@ class Transport(Canvas):
             (" ← ", key + pressing("left")),
             ("pause" if playback.playing else " play", key + pressing("space")),
             (" → ", key + pressing("right")),
-            ("━" * head + "●", look.style("alpha")),
-            ("─" * (self._cells - head - 1), look.style("axis")),
-            (f" move {playback.at} of {playback.last}", look.style("muted")),
+            ("━" * head + "●", skin.style("alpha")),
+            ("─" * (self._cells - head - 1), skin.style("axis")),
+            (f" move {playback.at} of {playback.last}", skin.style("muted")),
             no_wrap=True,
             overflow="crop",
         )

@@ -8,18 +8,15 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from btcwolf.engine.results import SystemResult
-from btcwolf.engine.systems import System
-from btcwolf.store.run import Run
+from btcwolf.engine.backtest.results import SystemResult
+from btcwolf.engine.methods import System
+from btcwolf.runs import Run
 from btcwolf.tui.dialogs.base import Dialog
-from btcwolf.tui.panes.results.ranking import FIGURES
 from btcwolf.tui.widgets.canvas import Canvas, entitle
-from btcwolf.views import plots
-from btcwolf.views.look import Look
+from btcwolf.views import plots, scores
 from btcwolf.views.results import LOOK_AHEAD, describe_params
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
-
-FEW_FIGURES = 5
 
 
 class Detail(Dialog[System]):
@@ -43,10 +40,10 @@ class Detail(Dialog[System]):
         run = self._run
         yield Canvas(self._draw_figures, classes="words")
         yield Canvas(
-            lambda look: plots.forecast_chart(run, self._result, look, "Forecast against actual"),
+            lambda skin: plots.forecast_chart(run, self._result, skin, "Forecast against actual"),
             id="against",
         )
-        yield Canvas(lambda look: plots.excess_error_chart(run, self._result, look), id="excess")
+        yield Canvas(lambda skin: plots.excess_error_chart(run, self._result, skin), id="excess")
 
     def action_step(self, by: int) -> None:
         self.system = self._systems[(self._systems.index(self.system) + by) % len(self._systems)]
@@ -57,19 +54,19 @@ class Detail(Dialog[System]):
     def action_hunt(self) -> None:
         self.answer(self.system)
 
-    def _draw_figures(self, look: Look) -> RenderableType:
+    def _draw_figures(self, skin: Skin) -> RenderableType:
         run = self._run
-        standing = next(s for s in run.board.standings if s.result.system == self.system)
-        figures = FIGURES if self.app.size.width >= 160 else FIGURES[:FEW_FIGURES]
-        named = [(figure.header, figure.write(figure.value(standing))) for figure in figures]
-        lines = [_line(named, look), _line([("Tuned", describe_params(self._result.params))], look)]
+        line = scores.system_line(run, self.system)
+        figures = scores.every_figure if self.app.size.width >= 160 else scores.error_figures
+        named = [(figure.header, line.cell(figure)) for figure in figures(run)]
+        lines = [_line(named, skin), _line([("Tuned", describe_params(self._result.params))], skin)]
         if run.settings.look_ahead:
-            lines.append(plain(LOOK_AHEAD[run.settings.protocol], look, "warning"))
+            lines.append(plain(LOOK_AHEAD[run.settings.protocol], skin, "warning"))
         return Group(*lines)
 
 
-def _line(named: Iterable[tuple[str, str]], look: Look) -> Text:
+def _line(named: Iterable[tuple[str, str]], skin: Skin) -> Text:
     return Text("  ").join(
-        Text.assemble(plain(f"{name} ", look, "muted"), plain(text, look, "ink", bold=True))
+        Text.assemble(plain(f"{name} ", skin, "muted"), plain(text, skin, "ink", bold=True))
         for name, text in named
     )

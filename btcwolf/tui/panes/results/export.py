@@ -15,13 +15,13 @@ from textual.widget import Widget
 
 from btcwolf.errors import InputError
 from btcwolf.jobs.output_files import write_output
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.tui.dialogs.base import Dialog
 from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.options import Field, Options
 from btcwolf.views.export import EXPORTS, export_named
-from btcwolf.views.look import Look
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
 
 
@@ -99,7 +99,7 @@ class Export(Dialog[str]):
         self._problem = problem
         self._note.redraw()
 
-    def _draw_note(self, look: Look) -> Text:
+    def _draw_note(self, skin: Skin) -> Text:
         if self._problem:
-            return plain(self._problem, look, "bad")
-        return plain(EXPORTS[self._chosen].holds, look, "muted")
+            return plain(self._problem, skin, "bad")
+        return plain(EXPORTS[self._chosen].holds, skin, "muted")

@@ -10,22 +10,22 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from btcwolf.engine.systems import System
-from btcwolf.store.run import Run
+from btcwolf.engine.methods import System
+from btcwolf.runs import Run
 from btcwolf.tui.panes.base import Pane, no_run
 from btcwolf.tui.panes.hunt.pane import HuntPane
 from btcwolf.tui.panes.results.detail import Detail
 from btcwolf.tui.panes.results.export import Export
-from btcwolf.tui.panes.results.ranking import HEADERS, RATIO, Order, ranked, ranking_table
+from btcwolf.tui.panes.results.ranking import RATIO, Order, headers, ranked, ranking_table
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.options import Field
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
 from btcwolf.views import plots
-from btcwolf.views.look import Look, Role
 from btcwolf.views.records import runs_csv
 from btcwolf.views.results import describe_test, verdict
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import plain
 
 PROMISE = "Here every system is ranked beside the naive forecast, as it finishes."
@@ -59,7 +59,7 @@ class ResultsPane(Pane, can_focus=False):
         self._heat = Canvas(self._draw_heat, self._state, id="heat", classes="panel")
         self._preview = Canvas(self._draw_preview, self._result, id="preview", classes="panel")
         self._lower = Horizontal(self._heat, self._preview, id="lower")
-        self._empty = Canvas(lambda look: no_run(look, PROMISE), lambda: 0, classes="panel")
+        self._empty = Canvas(lambda skin: no_run(skin, PROMISE), lambda: 0, classes="panel")
 
     def compose(self) -> ComposeResult:
         yield from (self._empty, self._filter, self.sheet, self._lower)
@@ -91,12 +91,13 @@ class ResultsPane(Pane, can_focus=False):
         )
         self.sheet.styles.height = lines if self._lower.display else "1fr"
         if (run, self.order, live) != self._listed:
+            self.order = replace(self.order, column=min(self.order.column, len(headers(run)) - 1))
             self._listed, self.systems = (run, self.order, live), ranked(run, self.order)
             row = self.systems.index(self._picked) if self._picked in self.systems else 0
             self.sheet.marked = self.order.column
             self.sheet.show(ranking_table(run, self.order, self.systems, live), row + 1)
         keys = [("c", "Copy"), ("m", "Hide charts" if self._lower.display else "Heat map")]
-        if hidden := len(HEADERS) - len(self._in_sight()):
+        if hidden := self._columns - len(self._in_sight()):
             keys.append(("n", f"{hidden} more columns"))
         mark = "* LOOK-AHEAD · " * run.settings.look_ahead
         entitle(self.sheet, mark + describe_test(run), border_keys(*keys))
@@ -113,13 +114,13 @@ class ResultsPane(Pane, can_focus=False):
             finished = [each for each in self.systems if each in run.results]
             self.app.push_screen(Detail(run, finished, system), self._replay)
         elif run and system and system in run.failures:
-            self.session.tell(run.failures[system], bad=True)
+            self.session.tell(run.failures[system].message, bad=True)
 
     def action_hunt(self) -> None:
         self._replay(self.system)
 
     def action_sort(self, by: int) -> None:
-        column = (self.order.column + by) % len(HEADERS)
+        column = (self.order.column + by) % self._columns
         self.sheet.first_column = min(self.sheet.first_column, max(column, 1))
         while column not in self._in_sight() and self.sheet.first_column < column:
             self.sheet.first_column += 1
@@ -130,7 +131,7 @@ class ResultsPane(Pane, can_focus=False):
 
     def action_columns(self) -> None:
         following = max(self._in_sight()) + 1
-        self.sheet.first_column = following if 1 < following < len(HEADERS) else 1
+        self.sheet.first_column = following if 1 < following < self._columns else 1
         self.redraw()
 
     def action_map(self) -> None:
@@ -187,6 +188,10 @@ class ResultsPane(Pane, can_focus=False):
             self.screen.query_one(HuntPane).replay(system)
             self.go_to("hunt")
 
+    @property
+    def _columns(self) -> int:
+        return len(self.sheet.table.columns)
+
     def _in_sight(self) -> list[int]:
         return list(self.sheet.fit(self.app.size.width - 2).sizes)
 
@@ -203,20 +208,20 @@ class ResultsPane(Pane, can_focus=False):
         run, system = self.session.run, self.system
         return [run and system and run.results.get(system)]
 
-    def _draw_heat(self, look: Look) -> RenderableType:
+    def _draw_heat(self, skin: Skin) -> RenderableType:
         run = self.session.run
-        return plots.ratio_map(run, look, self.system) if run else ""
+        return plots.ratio_map(run, skin, self.system) if run else ""
 
-    def _draw_preview(self, look: Look) -> RenderableType:
+    def _draw_preview(self, skin: Skin) -> RenderableType:
         run, system = self.session.run, self.system
         if run is None or system is None or system not in run.results:
-            return notice(look, "No forecasts", "Choose a system that has finished.")
-        return plots.forecast_chart(run, run.results[system], look)
+            return notice(skin, "No forecasts", "Choose a system that has finished.")
+        return plots.forecast_chart(run, run.results[system], skin)
 
-    def _draw_verdict(self, look: Look) -> RenderableType:
+    def _draw_verdict(self, skin: Skin) -> RenderableType:
         run = self.session.run
         if run is None:
             return ""
         words = ("So far: " if run.missing and run.results else "") + verdict(run)
-        line = plain(words, look, "warning" if run.settings.look_ahead else "ink", bold=True)
-        return line + plain(f" Not saved. {run.unsaved}", look, "bad") if run.unsaved else line
+        line = plain(words, skin, "warning" if run.settings.look_ahead else "ink", bold=True)
+        return line + plain(f" Not saved. {run.unsaved}", skin, "bad") if run.unsaved else line

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from btcwolf.engine.settings import CHOICES
-from btcwolf.engine.systems import CONTROL, DECOMPOSITIONS, MODELS
+from btcwolf.engine.methods import CHOICES
+from btcwolf.engine.settings import DEFAULT_TEST_SIZE
+from btcwolf.engine.settings import OPTIONS as STUDY
 
 
 class Spec(NamedTuple):
@@ -12,6 +13,7 @@ class Spec(NamedTuple):
     blank: str = ""  # what an empty field stands for
 
 
+_BLANKS = {"test_size": str(DEFAULT_TEST_SIZE), "test_start": "date"}
 SPECS = {
     "kind": Spec("Source", "The bundled Bitcoin sample, a file of yours, or a Yahoo symbol."),
     "data": Spec("File", "A CSV, JSON, Parquet or xlsx file. Enter reads it.", "prices.csv"),
@@ -24,36 +26,42 @@ SPECS = {
     "end": Spec("To", "The last date to use, inclusive.", "last"),
     "decomp": Spec("Decomp", "How the price is split into modes; none is a control."),
     "model": Spec("Models", "What learns the next move from the modes."),
-    "protocol": Spec("Protocol", "Only causal is honest: the other two see the future."),
-    "test_size": Spec("Test", "The share of bars kept for the test, or their number.", "0.2"),
-    "test_start": Spec("or from", "The first test date, in place of a size.", "date"),
-    "wolves": Spec("Wolves", "The size of the pack. Each wolf tries one set of values."),
-    "iterations": Spec("Moves", "Iterations: how many times the pack moves."),
-    "modes": Spec("Modes", "How many components the price is split into."),
-    "window": Spec("Window", "The bars that are decomposed for each forecast."),
-    "train_rows": Spec("Rows", "The most rows that a model learns from."),
-    "seed": Spec("Seed", "Fixes every random choice."),
-    "search": Spec("Search", "Grey wolves, or random search as a control."),
+    **{name: Spec(each.label, each.help, _BLANKS.get(name, "")) for name, each in STUDY.items()},
     "fee": Spec("Fee %", "The cost of a trade, for the long-or-flat return."),
-    "backend": Spec("Backend", "Our kernels, or the much slower stock libraries."),
     "saved": Spec("Saved", "Reuse saved results, or compute everything afresh."),
 }
 OPTIONS = {
     "kind": {"sample": "sample", "file": "file", "ticker": "ticker"},
-    "decomp": DECOMPOSITIONS | {CONTROL: CONTROL},
-    "model": MODELS,
-    **{name: dict(zip(values, values, strict=True)) for name, values in CHOICES.items()},
+    **{name: {m.name: m.label for m in known.values()} for name, known in CHOICES.items()},
+    **{
+        name: dict(zip(option.takes, option.takes, strict=True))
+        for name, option in STUDY.items()
+        if isinstance(option.takes, tuple)
+    },
     "saved": {"reuse": "reuse", "fresh": "fresh"},
 }
 MANY = ("decomp", "model")
+
+
+def _rows(names: list[str]) -> list[tuple[str, ...]]:
+    """Choices have a row each, and typed fields stand in pairs."""
+    rows: list[tuple[str, ...]] = []
+    for name in names:
+        if rows and len(rows[-1]) == 1 and not {name, *rows[-1]} & OPTIONS.keys():
+            rows[-1] += (name,)
+        else:
+            rows.append((name,))
+    return rows
+
+
 SECTIONS = {
     "Prices": [
         *[("kind",), ("data",), ("ticker",)],
         *[("column", "symbol"), ("sheet", "exchange"), ("start", "end")],
     ],
-    "Study": [
-        *[("decomp",), ("model",), ("protocol",), ("test_size", "test_start")],
-        *[("wolves", "iterations"), ("modes", "window"), ("train_rows", "seed")],
-        *[("search",), ("backend",), ("saved",), ("fee",)],
-    ],
+    "Study": _rows([*MANY, *STUDY, "saved", "fee"]),
 }
+
+
+def label_of(field: str) -> str:
+    return SPECS[field].label if field in SPECS else field

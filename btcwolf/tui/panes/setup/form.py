@@ -18,8 +18,8 @@ from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.options import Field, Options
 from btcwolf.tui.widgets.text import pressing
-from btcwolf.views.look import Look
 from btcwolf.views.results import LOOK_AHEAD
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import printable
 
 
@@ -114,5 +114,5 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
             yield Canvas(_browse, lambda: 0, id="browse")
 
 
-def _browse(look: Look) -> Text:
-    return Text.assemble((" browse", look.style("price", bold=True) + pressing("o")))
+def _browse(skin: Skin) -> Text:
+    return Text.assemble((" browse", skin.style("price", bold=True) + pressing("o")))

@@ -16,18 +16,18 @@ from btcwolf.errors import InputError
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import LIVE_TICKER
 from btcwolf.prices.wording import counted
-from btcwolf.store.run import Run
+from btcwolf.runs import Run
 from btcwolf.tui.choices import KINDS, command_of, members
 from btcwolf.tui.dialogs.picker import Picker
 from btcwolf.tui.panes.base import Pane, no_prices
-from btcwolf.tui.panes.setup.fields import MANY, SPECS
+from btcwolf.tui.panes.setup.fields import MANY, SPECS, label_of
 from btcwolf.tui.panes.setup.form import Form
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.text import pairs, pressing, solid
 from btcwolf.views import numbers, plots
-from btcwolf.views.look import Look
 from btcwolf.views.results import LOOK_AHEAD, bars
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
 
 STEPS = [
@@ -121,7 +121,7 @@ class SetupPane(Pane, can_focus=False):
             self._planned = self.session.planned()
         except InputError as error:
             errors.append(error)
-        self.mistakes = {self._place(error): str(error) for error in errors if error}
+        self.mistakes = {self._place(error): error.worded(label_of) for error in errors if error}
 
     def _place(self, error: Exception) -> str:
         """The field in sight that a mistake is about."""
@@ -142,42 +142,42 @@ class SetupPane(Pane, can_focus=False):
     def _told(self) -> object:
         return self._checked, self._editing()
 
-    def _draw_steps(self, look: Look) -> RenderableType:
-        return pairs(STEPS, look, "price", apart=self.app.size.height >= 56)
+    def _draw_steps(self, skin: Skin) -> RenderableType:
+        return pairs(STEPS, skin, "price", apart=self.app.size.height >= 56)
 
-    def _draw_chart(self, look: Look) -> RenderableType:
+    def _draw_chart(self, skin: Skin) -> RenderableType:
         series = self.session.prices.series
         if series is None:
-            return no_prices(self.session, look)
-        return plots.price_chart(series, look, test=self._planned.test if self._planned else None)
+            return no_prices(self.session, skin)
+        return plots.price_chart(series, skin, test=self._planned.test if self._planned else None)
 
-    def _draw_facts(self, look: Look) -> RenderableType:
+    def _draw_facts(self, skin: Skin) -> RenderableType:
         series = self.session.prices.series
         if series is None:
-            return plain("Nothing yet.", look, "muted")
-        notes = (plain(note, look, "muted") for note in series.notes)
-        return Group(pairs(_facts(series, self._planned), look), *notes)
+            return plain("Nothing yet.", skin, "muted")
+        notes = (plain(note, skin, "muted") for note in series.notes)
+        return Group(pairs(_facts(series, self._planned), skin), *notes)
 
-    def _draw_command(self, look: Look) -> Text:
+    def _draw_command(self, skin: Skin) -> Text:
         """While a field is in use, its meaning stands in for the command."""
         choices = self.session.choices
         if name := self._editing():
             if name == "protocol" and choices[name] in LOOK_AHEAD:
-                return plain(LOOK_AHEAD[choices[name]], look, "warning")
-            return plain(f"{SPECS[name].label}: ", look, "muted") + plain(SPECS[name].meaning, look)
+                return plain(LOOK_AHEAD[choices[name]], skin, "warning")
+            return plain(f"{SPECS[name].label}: ", skin, "muted") + plain(SPECS[name].meaning, skin)
         return Text.assemble(
-            plain("$ ", look, "muted"),
-            plain(command_of(choices, self.session.presets), look, "forecast"),
-            ("  c", look.style("price", bold=True) + pressing("c")),
-            (" Copy", look.style("muted") + pressing("c")),
+            plain("$ ", skin, "muted"),
+            plain(command_of(choices, self.session.presets), skin, "forecast"),
+            ("  c", skin.style("price", bold=True) + pressing("c")),
+            (" Copy", skin.style("muted") + pressing("c")),
         )
 
-    def _draw_start(self, look: Look) -> Text:
+    def _draw_start(self, skin: Skin) -> Text:
         choices, (width, height) = self.session.choices, self._start.size
         systems = math.prod(len(members(choices[name], name)) for name in MANY)
         leaky = choices["protocol"] in LOOK_AHEAD
-        style = solid(look, "muted" if self.mistakes else "warning" if leaky else "price")
-        label = f"Press r to run {'with LOOK-AHEAD' if leaky else counted(systems, 'system')}"
+        style = solid(skin, "muted" if self.mistakes else "warning" if leaky else "price")
+        label = f"Press r to run {'with SKIN-AHEAD' if leaky else counted(systems, 'system')}"
         lines = [""] * max(height, 1)
         lines[(height - 1) // 2] = f"▶ {label} ◀" if self._start.has_focus else label
         return Text.assemble(("\n".join(n.center(width) for n in lines), style + pressing("r")))

@@ -1,0 +1,1 @@
+"""From a series and its settings to each system's forecasts."""

@@ -1,0 +1,1 @@
+"""Judging forecasts, whoever made them."""

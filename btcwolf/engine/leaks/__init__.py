@@ -1,0 +1,1 @@
+"""Probing code for look-ahead."""

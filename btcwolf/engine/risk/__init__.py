@@ -1,0 +1,1 @@
+"""Volatility, and how far outcomes fall from forecasts."""

@@ -1,0 +1,113 @@
+"""A run: systems on one series under one set of settings, at any stage of completion."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from btcwolf.engine.arrays import Times
+from btcwolf.engine.backtest.events import Event, Failed, Finished
+from btcwolf.engine.backtest.results import SystemResult
+from btcwolf.engine.backtest.split import first_test_bar
+from btcwolf.engine.backtest.targets import Target
+from btcwolf.engine.evaluate.scores import Scoreboard, Scores
+from btcwolf.engine.forecasts import Forecasts
+from btcwolf.engine.methods import System
+from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
+from btcwolf.errors import InputError, named
+from btcwolf.prices.series import PriceSeries
+
+COMBINED = "combined"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Immutable, so that one thread can draw it while another carries on."""
+
+    series: PriceSeries
+    systems: tuple[System, ...]
+    settings: Settings
+    test: int  # index of the first test bar
+    fee: float = DEFAULT_FEE
+    results: Mapping[System, SystemResult] = field(default_factory=dict)
+    failures: Mapping[System, Failed] = field(default_factory=dict)
+    extras: Mapping[str, Forecasts] = field(default_factory=dict)  # by name, once it has ended
+    tried: int | None = None  # how many systems claims are corrected for, if more than its own
+    id: int | None = None  # in the store
+    versions: Mapping[str, str] = field(default_factory=dict)
+    unsaved: str | None = None  # why the store could not be used
+
+    @classmethod
+    def plan(
+        cls,
+        series: PriceSeries,
+        systems: Sequence[System],
+        settings: Settings,
+        fee: float | str = DEFAULT_FEE,
+    ) -> "Run":
+        """A run with nothing done yet. Raises InputError if the series cannot carry it."""
+        if not 0 <= (percent := read_number("fee", fee)) < 100:
+            message = f"{named('fee')} takes a percentage from 0 to under 100, not {percent:g}."
+            raise InputError(message, "fee")
+        local = series.calendar.local if series.intraday else None
+        try:
+            test = first_test_bar(series.bars, settings, local)
+        except InputError as error:  # rows that were left out may be why there are too few
+            left_out = [note for note in series.notes if note.startswith("Left out")]
+            raise InputError(" ".join([*error.args, *left_out]), error.field) from None
+        return cls(series, tuple(systems), settings, test, percent)
+
+    def after(self, event: Event) -> "Run":
+        if isinstance(event, Finished):
+            return replace(self, results={**self.results, event.result.system: event.result})
+        if isinstance(event, Failed):
+            return replace(self, failures={**self.failures, event.system: event})
+        return self
+
+    @property
+    def missing(self) -> list[System]:
+        return [system for system in self.systems if system not in self.results]
+
+    @cached_property
+    def target(self) -> Target:
+        series = self.series
+        return Target(series.bars, series.next_times(1), self.test, coarse=series.coarse)
+
+    @property
+    def test_times(self) -> Times:
+        """Of the bars forecast."""
+        return self.series.bars.times[self.target.origins + self.target.horizon]
+
+    @cached_property
+    def board(self) -> Scoreboard:
+        finished = {s: self.results[s].forecasts for s in self.systems if s in self.results}
+        return Scoreboard(self.target, finished, self.tried or len(self.systems), self.fee)
+
+    @cached_property
+    def combined(self) -> Scores | None:
+        """How the forecast that `forecast` would issue from these systems has done."""
+        forecasts = self.extras.get(COMBINED)
+        runs = self.board.tried // len(self.systems)
+        return self.board.score(forecasts, runs) if forecasts else None
+
+    def ratio(self, system: System) -> float:
+        """NaN if unfinished."""
+        result = self.results.get(system)
+        return self.board.ratio(result.forecasts) if result else math.nan
+
+    @property
+    def front_runner(self) -> SystemResult:
+        """The best in validation. The best in the test would flatter the method."""
+        target, systems = self.target, self.board.systems
+        best = min(systems, key=lambda each: target.losses(target.validated(systems[each])).mean())
+        return self.results[best]
+
+    @property
+    def ranking(self) -> list[System]:
+        """The finished systems, lowest test loss first."""
+        board = self.board
+        return sorted(board.systems, key=lambda each: board.losses(board.systems[each]).mean())
+
+    @property
+    def winners(self) -> list[System]:
+        return [system for system in self.ranking if self.board.scores[system].beats_naive]

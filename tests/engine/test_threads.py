@@ -1,0 +1,62 @@
+import threading
+
+import numpy as np
+import pytest
+
+from btcwolf.engine.backtest.events import Finished, PackMoved, Progressed
+from btcwolf.engine.methods import System
+from btcwolf.engine.models import knn
+from btcwolf.errors import Cancelled
+from tests.support import completed, cycles, small
+
+BARS = cycles(300)
+
+
+def test_the_numbers_depend_on_the_seed_but_not_on_jobs_or_company():
+    one, three = (completed(BARS, "all", "all", save=False, jobs=jobs) for jobs in (1, 3))
+    for system, result in one.results.items():
+        np.testing.assert_array_equal(
+            result.forecasts.points, three.results[system].forecasts.points
+        )
+    system = System.named("emd", "ffnn")
+    alone, reseeded = (completed(BARS, *system.names, small(seed=s), save=False) for s in (0, 1))
+    np.testing.assert_array_equal(
+        alone.results[system].forecasts.points, one.results[system].forecasts.points
+    )
+    assert (reseeded.results[system].forecasts.points != one.results[system].forecasts.points).any()
+
+
+def test_events_arrive_on_the_calling_thread_and_tell_the_whole_hunt():
+    heard = []
+    completed(BARS, save=False, listen=lambda run, e: heard.append((e, threading.get_ident())))
+    events, threads = zip(*heard, strict=True)
+    assert set(threads) == {threading.get_ident()}
+    assert isinstance(events[-1], Finished)
+    assert tuple(e.snapshot for e in events if isinstance(e, PackMoved)) == events[-1].result.hunt
+    done = [event.done for event in events if isinstance(event, Progressed)]
+    assert done == sorted(done)
+    assert done[-1] == pytest.approx(1)
+
+
+def test_one_failing_system_is_reported_and_the_others_finish(monkeypatch):
+    monkeypatch.setattr(knn, "prepare", lambda *_: 1 / 0)
+    run = completed(BARS, model="knn,rt", save=False)
+    failed = run.failures[System.named("vmd", "knn")]
+    assert failed.message == "ZeroDivisionError: division by zero"
+    assert "lambda *_: 1 / 0" in failed.traceback
+    assert list(run.results) == [System.named("vmd", "rt")]
+
+
+def test_cancelling_stops_the_call_and_then_every_worker():
+    cancel, before = threading.Event(), set(threading.enumerate())
+
+    def listen(run, event):
+        if isinstance(event, PackMoved):
+            cancel.set()
+
+    with pytest.raises(Cancelled):
+        endless = small(wolves=200, iterations=500)
+        completed(cycles(2000), "all", "svr", endless, save=False, listen=listen, cancel=cancel)
+    for worker in set(threading.enumerate()) - before:
+        worker.join(30)
+        assert not worker.is_alive()
