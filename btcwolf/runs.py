@@ -9,15 +9,16 @@ from btcwolf.engine.arrays import Times
 from btcwolf.engine.backtest.events import Event, Failed, Finished
 from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.backtest.split import first_test_bar
-from btcwolf.engine.backtest.targets import Target
-from btcwolf.engine.evaluate.scores import Scoreboard, Scores
+from btcwolf.engine.backtest.targets import TARGETS, Target
+from btcwolf.engine.evaluate.scoreboard import Scoreboard
+from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.methods import System
-from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
+from btcwolf.engine.settings import DEFAULT_FEE, VOLATILITY, Settings, read_number
 from btcwolf.errors import InputError, named
 from btcwolf.prices.series import PriceSeries
 
-COMBINED = "combined"
+COMBINED, MODEL = "combined", "volatility_model"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Run:
     fee: float = DEFAULT_FEE
     results: Mapping[System, SystemResult] = field(default_factory=dict)
     failures: Mapping[System, Failed] = field(default_factory=dict)
-    extras: Mapping[str, Forecasts] = field(default_factory=dict)  # by name, once it has ended
+    extras: Mapping[str, Forecasts] = field(default_factory=dict)  # baselines, MODEL, COMBINED
     tried: int | None = None  # how many systems claims are corrected for, if more than its own
     id: int | None = None  # in the store
     versions: Mapping[str, str] = field(default_factory=dict)
@@ -70,8 +71,9 @@ class Run:
 
     @cached_property
     def target(self) -> Target:
-        series = self.series
-        return Target(series.bars, series.next_times(1), self.test, coarse=series.coarse)
+        series, horizon = self.series, self.settings.horizon
+        kind, coming = TARGETS.get(self.settings.target, Target), series.next_times(horizon)
+        return kind(series.bars, coming, self.test, horizon, series.coarse)
 
     @property
     def test_times(self) -> Times:
@@ -81,14 +83,15 @@ class Run:
     @cached_property
     def board(self) -> Scoreboard:
         finished = {s: self.results[s].forecasts for s in self.systems if s in self.results}
-        return Scoreboard(self.target, finished, self.tried or len(self.systems), self.fee)
+        baselines = {name: f for name, f in self.extras.items() if name not in (COMBINED, MODEL)}
+        tried = self.tried or len(self.systems)
+        return Scoreboard(self.target, finished, tried, self.fee, baselines)
 
     @cached_property
-    def combined(self) -> Scores | None:
-        """How the forecast that `forecast` would issue from these systems has done."""
-        forecasts = self.extras.get(COMBINED)
+    def extra_scores(self) -> dict[str, Scores]:
+        """Each of them has one try in every run of a batch."""
         runs = self.board.tried // len(self.systems)
-        return self.board.score(forecasts, runs) if forecasts else None
+        return {name: self.board.score(each, runs) for name, each in self.extras.items()}
 
     def ratio(self, system: System) -> float:
         """NaN if unfinished."""
@@ -102,12 +105,14 @@ class Run:
         best = min(systems, key=lambda each: target.losses(target.validated(systems[each])).mean())
         return self.results[best]
 
-    @property
+    @cached_property
     def ranking(self) -> list[System]:
         """The finished systems, lowest test loss first."""
         board = self.board
         return sorted(board.systems, key=lambda each: board.losses(board.systems[each]).mean())
 
-    @property
+    @cached_property
     def winners(self) -> list[System]:
-        return [system for system in self.ranking if self.board.scores[system].beats_naive]
+        """Beating the last bar's volatility is no feat, so there the baselines are the bar."""
+        win = "beats_baseline" if self.settings.target == VOLATILITY else "beats_naive"
+        return [system for system in self.ranking if getattr(self.board.scores[system], win)]

@@ -20,13 +20,14 @@ from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
 from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.code_audit import Build, audit_function
 from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.forecast import predict
-from btcwolf.jobs.user_code import Build, audit_function
 from btcwolf.prices.load import from_pandas, load
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run
-from btcwolf.views import records, results
+from btcwolf.views import records
+from btcwolf.views.verdict import verdict
 
 Names = str | Iterable[str]
 Moment = str | date | np.datetime64
@@ -41,18 +42,20 @@ class Result:
 
     @property
     def scores(self) -> pd.DataFrame:
-        """A row for naive, each system and their combination, as in `run --format csv`."""
+        """A row for naive, each system and each other forecaster, as in `run --format csv`."""
         return pd.DataFrame(records.system_rows(self._run), columns=records.SYSTEM_FIELDS)
 
     @property
     def predictions(self) -> pd.DataFrame:
         """A row for each system and test bar, as in `run --predictions`."""
         frame = pd.DataFrame(records.prediction_rows(self._run), columns=records.PREDICTION_FIELDS)
-        return frame.assign(date=pd.to_datetime(frame["date"]))
+        return frame.assign(
+            date=pd.to_datetime(frame["date"]), origin=pd.to_datetime(frame["origin"])
+        )
 
     @property
     def verdict(self) -> str:
-        return results.verdict(self._run)
+        return verdict(self._run)
 
     def to_dict(self) -> dict[str, Any]:
         """What `run --compare --format json` prints."""

@@ -64,12 +64,13 @@ def _audit_function(target: str, series: "PriceSeries", seed: int, format: Forma
     from contextlib import redirect_stdout
 
     from btcwolf.cli.output import Page, emit, say
-    from btcwolf.jobs.user_code import audit_function, import_function
+    from btcwolf.jobs.code_audit import audit_function
+    from btcwolf.jobs.user_code import import_function
     from btcwolf.views import audit as views
     from btcwolf.views import records, results
 
     with redirect_stdout(sys.stderr):  # whatever the function prints is not our result
-        report = audit_function(import_function(target), series, seed)
+        report = audit_function(import_function(target, "features"), series, seed)
     if format == "table":
         page = Page()
         page.line(results.describe_source(series))

@@ -62,6 +62,6 @@ def batch(
     elif runs:
         page = Page()
         page.table(listings.batch_runs_table(runs))
-        page.table(listings.placings_table(placings, settings.protocol))
+        page.table(listings.placings_table(placings, runs[0]))
         page.line(listings.batch_verdict(runs), bold=True)
     return max([conclude(runs), *(code_of(problem) for _, problem in problems)])

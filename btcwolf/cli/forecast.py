@@ -15,7 +15,7 @@ LATEST_SHOWN = 15
 def forecast(
     source: options.SourceOptions,
     systems: options.SystemOptions,
-    settings: options.StudyOptions,
+    settings: options.NextPriceOptions,
     execution: options.ExecutionOptions,
     price: Annotated[
         list[float] | None,

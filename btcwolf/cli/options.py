@@ -41,7 +41,9 @@ def source_options(
 DecompOption = Annotated[
     str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; or all.", "LIST")
 ]
-ModelOption = Annotated[str, option("Study", f"Any of {', '.join(MODELS)}; or all.", "LIST")]
+ModelOption = Annotated[
+    str, option("Study", f"Any of {', '.join(MODELS)}; or all five of the paper.", "LIST")
+]
 
 
 def system_options(decomp: DecompOption = "vmd", model: ModelOption = "rgp") -> tuple[System, ...]:
@@ -81,6 +83,8 @@ SourceOptions = Annotated[Source, Group(source_options)]
 SystemOptions = Annotated[tuple[System, ...], Group(system_options)]
 StudyOptions = Annotated[Settings, Group(study_options)]
 EveryProtocolOptions = Annotated[Settings, Group(study_options, without=("protocol",))]
+NextPriceOptions = Annotated[Settings, Group(study_options, without=("target", "horizon"))]
+PaperOptions = Annotated[Settings, Group(study_options, without=("target", "horizon", "protocol"))]
 ExecutionOptions = Annotated[Execution, Group(execution_options)]
 
 Format = Literal["table", "json", "csv"]

@@ -8,7 +8,7 @@ NOT_YAHOO = "These closes are Coin Metrics', not Yahoo's, so even the naive erro
 
 def paper(
     source: options.SourceOptions,
-    settings: options.EveryProtocolOptions,
+    settings: options.PaperOptions,
     execution: options.ExecutionOptions,
     format: options.FormatOption = "table",
 ) -> Exit:
@@ -27,6 +27,7 @@ def paper(
     from btcwolf.jobs.paper import reproduce
     from btcwolf.views import paper as views
     from btcwolf.views import records, results
+    from btcwolf.views.verdict import verdict
 
     with working(execution) as watched:
         runs = reproduce(source, settings, watched)
@@ -44,7 +45,7 @@ def paper(
             page.table(table)
         for sentence in views.READING:
             page.line(sentence, "muted")
-        page.line(results.verdict(causal), bold=True)
+        page.line(verdict(causal), bold=True)
         return conclude(runs.values())
     if on_sample:
         say(NOT_YAHOO, "warning")

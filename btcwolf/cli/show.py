@@ -6,9 +6,10 @@ from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import Format
 from btcwolf.cli.output import Page, emit, say
 from btcwolf.runs import Run
-from btcwolf.views import plots, records, results
+from btcwolf.views import plots, records, results, scores
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.table import GAP
+from btcwolf.views.verdict import verdict
 
 
 def show_run(run: Run, format: Format, *, compare: bool, plot: bool) -> None:
@@ -22,7 +23,7 @@ def show_run(run: Run, format: Format, *, compare: bool, plot: bool) -> None:
     if plot and run.results:
         _draw(page if format == "table" else Page(stderr=True), run)
     if format == "table":
-        page.line(results.verdict(run), bold=True)
+        page.line(verdict(run), bold=True)
 
 
 def conclude(runs: Iterable[Run]) -> Exit:
@@ -57,7 +58,11 @@ def _draw(page: Page, run: Run) -> None:
     result = run.front_runner
     page.chart(plots.forecast_chart(run, result, page.skin))
     title = f"Convergence, {plots.titled(run, result.system)}"
-    page.chart(convergence_chart(*plots.convergence(result.hunt), page.skin, title=title))
+    page.chart(
+        convergence_chart(
+            *plots.convergence(result.hunt), page.skin, title=title, base=scores.base(run)
+        )
+    )
     if len(run.systems) > 1:
-        title = f"RMSE over naive, {results.protocol_label(run.settings.protocol)}"
+        title = f"{plots.ratio_title(run)}, {results.protocol_label(run.settings.protocol)}"
         page.chart(plots.ratio_map(run, page.skin, title=title))

@@ -73,6 +73,7 @@ MODELS = _by_name(
     Method("knn", "kNN", _MODELS, _KNN, folds=MOST_FOLDS, in_paper=True),
     Method("rt", "RT", _MODELS, _RT, folds=MOST_FOLDS, in_paper=True),
     Method("ffnn", "FFNN", _MODELS, _FFNN, in_paper=True),
+    Method("linear", "Linear", _MODELS, (LogAxis("alpha", 1e-6, 1e7),)),
 )
 CHOICES = {"decomp": DECOMPOSITIONS | _by_name(CONTROL), "model": MODELS}
 

@@ -12,6 +12,7 @@ from btcwolf.errors import InputError, named
 
 CAUSAL, SAME_DAY = "causal", "same-day"
 PROTOCOLS = CAUSAL, "whole", SAME_DAY
+PRICE, VOLATILITY = TARGETS = ("price", "volatility")
 DEFAULT_TEST_SIZE = 0.2
 SHORTEST_WINDOW, MODE_COUNTS = 32, range(2, 13)
 DEFAULT_FEE = 0.1  # percent a trade
@@ -62,6 +63,8 @@ def _option(default: object, label: str, help: str, takes: tuple[str, ...] | ran
 class Settings:
     """Each value may be given as text too. None stands for its default."""
 
+    target: str = _option(PRICE, "Target", "Forecast the price, or its volatility.", TARGETS)
+    horizon: int = _option(1, "Horizon", "Bars ahead, up to a tenth of all.", range(1, 10_001))
     protocol: str = _option(
         CAUSAL, "Protocol", "Only causal is honest: whole and same-day see the future.", PROTOCOLS
     )

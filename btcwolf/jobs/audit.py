@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.features import feature_names, features
+from btcwolf.engine.backtest.targets import Volatility
 from btcwolf.engine.bars import Bars, Scale
 from btcwolf.engine.leaks.probe import LeakReport, probe
 from btcwolf.engine.methods import Method, System
-from btcwolf.engine.settings import CAUSAL, PROTOCOLS, SAME_DAY, Settings
+from btcwolf.engine.settings import CAUSAL, PRICE, PROTOCOLS, SAME_DAY, Settings
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import Cancelled
 from btcwolf.jobs.backtest import backtest
@@ -31,7 +33,7 @@ class Audit:
     probes: dict[tuple[Method, str], LeakReport]
 
     def look_ahead_share(self, system: System, protocol: str) -> float:
-        """The part of the apparent gain over naive that is lost when the future is hidden."""
+        """The part of the apparent gain that is lost when the future is hidden."""
         apparent, real = (1 - self.runs[p].ratio(system) for p in (protocol, CAUSAL))
         return float(np.clip(1 - real / apparent, 0, 1)) if apparent > 0 else math.nan
 
@@ -65,21 +67,28 @@ def _random_walk_like(series: PriceSeries, seed: int) -> PriceSeries:
 
 
 def _probe(bars: Bars, decomp: Method, settings: Settings, execution: Execution) -> LeakReport:
-    """Each row holds the features that forecast the following bar, as a user's function would."""
+    """Each row holds the features of the forecast made there, as a user's function would."""
     import pandas as pd
 
-    bars = bars[-(settings.window + PROBED_ROWS) :]
+    bars = bars[-(settings.window + PROBED_ROWS + settings.horizon - 1) :]
     same_day = settings.protocol == SAME_DAY
-    scale = Scale.LINEAR if same_day else Scale.of(bars.close)
+    ahead, scale = settings.horizon * same_day, Scale.LINEAR if same_day else Scale.of(bars.close)
+
+    def series_of(close: Floats) -> Floats:
+        if settings.target == PRICE:
+            return scale.level(close)
+        closes = Bars.of_closes(bars.times[: len(close)], close)
+        target = Volatility(closes, bars.times[:0], settings.window, settings.horizon)
+        return target.values if same_day else target.signal
 
     def build(prices: pd.Series) -> pd.DataFrame:
         rows = np.full((len(prices), len(names)), np.nan)
         if execution.cancel and execution.cancel.is_set():
             raise Cancelled("Cancelled.")
-        if len(prices) > settings.window:
-            levels = scale.level(prices.to_numpy())
-            found = features(levels, settings.window - 1 + same_day, decomp, settings, Workers())
-            rows[settings.window - 1 : len(prices) - same_day] = found
+        if len(prices) >= settings.window + max(ahead, 1):
+            first, series = settings.window - 1, series_of(prices.to_numpy())
+            found = features(series, first + ahead, decomp, settings, Workers())
+            rows[first : len(prices) - ahead] = found
         return pd.DataFrame(rows, prices.index, names)
 
     names = feature_names(decomp, settings)

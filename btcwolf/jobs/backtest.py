@@ -7,11 +7,15 @@ from typing import Self
 
 from btcwolf.engine.backtest.combination import combine
 from btcwolf.engine.backtest.events import Event, Failed, Finished, Started
+from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.backtest.study import Study
+from btcwolf.engine.backtest.targets import Target, Volatility
 from btcwolf.engine.backtest.threads import stream
+from btcwolf.engine.evaluate.baselines import baselines
+from btcwolf.engine.forecasts import Forecasts
 from btcwolf.errors import StoreError
 from btcwolf.jobs.execution import Execution
-from btcwolf.runs import COMBINED, Run
+from btcwolf.runs import COMBINED, MODEL, Run
 from btcwolf.store import recording, runs
 
 
@@ -21,14 +25,19 @@ class Recorder:
     def __init__(self, run: Run, execution: Execution) -> None:
         self.run = replace(run, results={}, failures={}, extras={}, unsaved=None)
         self._execution = execution
+        self._reused: list[SystemResult] = []
         self.target = run.target  # one for all of the run's states, as it keeps what it computes
 
     def __enter__(self) -> Self:
         asked, self.run = self.run, replace(self.run, id=None)
         self._try_store(lambda: self._begin(asked))
-        self._announce(Started())
         if not self._execution.fresh:
             self._try_store(self._reuse)
+        if not self.run.extras:
+            self._add(_references(self.target))
+        self._announce(Started())
+        for result in self._reused:
+            self._announce(Finished(result, reused=True))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -43,11 +52,13 @@ class Recorder:
     def combine(self) -> None:
         """Once every system has ended."""
         run = self.run
-        if len(run.results) > 1 and not run.extras and not run.settings.look_ahead:
-            combined, _ = combine(self.target, [*run.board.systems.values()])
-            self.run = replace(run, extras={COMBINED: combined})
-            if run.id is not None:
-                self._try_store(lambda: recording.save_extras(run, self.run.extras))
+        if len(run.results) > 1 and COMBINED not in run.extras and not run.settings.look_ahead:
+            self._add({COMBINED: combine(self.target, [*run.board.systems.values()])[0]})
+
+    def _add(self, extras: dict[str, Forecasts]) -> None:
+        self.run = replace(self.run, extras={**self.run.extras, **extras})
+        if self.run.id is not None:
+            self._try_store(lambda: recording.save_extras(self.run, extras))
 
     def _announce(self, event: Event) -> None:
         self.run = self.run.after(event)
@@ -57,9 +68,7 @@ class Recorder:
         self.run = recording.begin(asked, fresh=self._execution.fresh)
 
     def _reuse(self) -> None:
-        results, extras = runs.reusable(self.run)
-        for result in results:
-            self._announce(Finished(result, reused=True))
+        self._reused, extras = runs.reusable(self.run)
         self.run = replace(self.run, extras=extras)
 
     def _try_store(self, action: Callable[[], None]) -> None:
@@ -68,6 +77,13 @@ class Recorder:
                 action()
         except StoreError as error:
             self.run = replace(self.run, unsaved=self.run.unsaved or str(error))
+
+
+def _references(target: Target) -> dict[str, Forecasts]:
+    found = baselines(target)
+    if isinstance(target, Volatility):
+        found[MODEL] = target.with_band(target.forecasts(target.base[target.test - 1 :]))
+    return found
 
 
 def backtest(run: Run, execution: Execution) -> Run:

@@ -9,7 +9,7 @@ import numpy as np
 
 from btcwolf.engine.backtest.prediction import Prediction
 from btcwolf.engine.methods import System
-from btcwolf.engine.settings import Settings
+from btcwolf.engine.settings import PRICE, Settings
 from btcwolf.errors import BtcwolfError, InputError, SourceError, StoreError, named
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
@@ -53,7 +53,7 @@ def predict(
 
     `prices` are those whose chances will be asked for.
     """
-    _refuse_look_ahead(settings)
+    _check_settings(settings)
     planned = Run.plan(series, systems, settings)
     if series.stale:
         raise SourceError(series.stale)
@@ -77,7 +77,7 @@ def forecast(
     prices: Sequence[float] = (),
 ) -> Forecast:
     """Forecast from current prices, save it, and score earlier forecasts by the same prices."""
-    _refuse_look_ahead(settings)
+    _check_settings(settings)
     series = load(source, current=True)
     made = predict(series, systems, settings, execution, prices)
     members = ",".join("+".join(system.names) for system in made.prediction.weights)
@@ -111,7 +111,12 @@ def check_price(price: float, series: PriceSeries) -> None:
         raise InputError(f"{named('price')} {message}", "price")
 
 
-def _refuse_look_ahead(settings: Settings) -> None:
+def _check_settings(settings: Settings) -> None:
+    if (settings.target, settings.horizon) != (PRICE, 1):
+        options = f"{named('target')} and {named('horizon')}"
+        raise InputError(
+            f"A forecast is of the next price: {options} are for backtests.", "horizon"
+        )
     if settings.look_ahead:
         message = f"{settings.protocol} needs prices from the future, so it cannot forecast."
         raise InputError(f"{named('protocol')} {message}", "protocol")

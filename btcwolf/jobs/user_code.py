@@ -1,25 +1,20 @@
-"""Auditing a function that a user wrote."""
+"""Loading code that a user wrote."""
 
 import sys
 from collections.abc import Callable
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from btcwolf.engine.leaks.probe import LeakReport, probe
-from btcwolf.errors import InputError
-from btcwolf.prices.series import PriceSeries
-
-Build = Callable[[pd.Series], pd.DataFrame | pd.Series | np.ndarray]
+from btcwolf.errors import InputError, named
 
 
-def import_function(target: str) -> Build:
+def import_function(target: str, option: str) -> Callable[..., Any]:
     """Run FILE as a module, with its folder importable as a script's is, and fetch NAME."""
     file, _, name = target.rpartition(":")
     if not file or not name.isidentifier():
-        raise InputError(f"--features takes FILE:NAME, such as my.py:build, not {target!r}.")
+        message = f"{named(option)} takes FILE:NAME, such as my.py:build, not {target!r}."
+        raise InputError(message, option)
     path = Path(file).expanduser().resolve()
     if not path.is_file():
         raise InputError(f"There is no file {file}.")
@@ -32,12 +27,7 @@ def import_function(target: str) -> Build:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise InputError(f"{file} failed to load. {type(error).__name__}: {error}") from error
-    build: Build | None = getattr(module, name, None)
+    build: Callable[..., Any] | None = getattr(module, name, None)
     if not callable(build):
         raise InputError(f"{file} has no function named {name}.")
     return build
-
-
-def audit_function(build: Build, series: PriceSeries, seed: int = 0) -> LeakReport:
-    dates = pd.DatetimeIndex(series.bars.times, name="Date")
-    return probe(build, pd.Series(series.bars.close, dates, name="Close"), seed)

@@ -1,10 +1,11 @@
 """The saved runs at a glance."""
 
+import json
 import sqlite3
 from dataclasses import dataclass
 from typing import Literal
 
-from btcwolf.engine.settings import CAUSAL
+from btcwolf.engine.settings import CAUSAL, PRICE
 from btcwolf.store import owner
 from btcwolf.store.database import transaction
 
@@ -12,7 +13,8 @@ Status = Literal["done", "running", "unfinished", "failed"]
 
 _LATEST = """
     SELECT id, started, name, first, last, protocol, owner, count(*) AS systems,
-           count(members.study) AS finished, count(failure) AS failed, min(rmse_ratio) AS best
+           count(members.study) AS finished, count(failure) AS failed, min(rmse_ratio) AS best,
+           CASE WHEN json_valid(runs.details) THEN json_extract(runs.details, '$.settings') END
     FROM runs JOIN members ON members.run = runs.id
     LEFT JOIN results INDEXED BY result_ratios
         ON (results.study, results.decomp, results.model)
@@ -34,7 +36,9 @@ class RunSummary:
     systems: int
     finished: int
     status: Status
-    best_ratio: float | None
+    best_ratio: float | None  # RMSE over naive's or, for volatility, QLIKE over HAR's
+    target: str = PRICE
+    horizon: int = 1
 
 
 def summaries(limit: int | None = None) -> list[RunSummary]:
@@ -44,12 +48,14 @@ def summaries(limit: int | None = None) -> list[RunSummary]:
 
 
 def _summary(row: sqlite3.Row) -> RunSummary:
+    settings = json.loads(row[-1] or "{}")
     columns = ("id", "started", "name", "first", "last", "protocol", "systems", "finished")
     return RunSummary(
         **{name: row[name] for name in columns},
         look_ahead=row["protocol"] != CAUSAL,
         status=_status(row),
         best_ratio=row["best"],
+        **{name: settings[name] for name in ("target", "horizon") if name in settings},
     )
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from btcwolf.engine.backtest.events import Failed, Finished
 from btcwolf.engine.forecasts import Forecasts
-from btcwolf.runs import Run
+from btcwolf.runs import COMBINED, Run
 from btcwolf.store import codec, identity, owner, runs
 from btcwolf.store.database import transaction
 
@@ -142,7 +142,8 @@ def _take_over(db: sqlite3.Connection, run: Run, keys: Mapping[str, object]) -> 
     """
     db.execute(query, {**keys, "owner": owner.this_process(), "details": codec.encode_run(run)})
     db.execute("UPDATE members SET failure = NULL WHERE run = :id", keys)
-    db.execute("DELETE FROM extras WHERE run = :id", keys)  # they were of fewer systems
+    stale = keys["id"], COMBINED  # it was of fewer systems
+    db.execute("DELETE FROM extras WHERE (run, name) = (?, ?)", stale)
     if not keys["fresh"]:
         db.execute(_ADOPT_RESULTS, keys)
 

@@ -10,6 +10,7 @@ from btcwolf.runs import Run
 from btcwolf.views import numbers
 from btcwolf.views.records import Record, protocol_fields, run_record, system_names
 from btcwolf.views.results import protocol_label
+from btcwolf.views.scores import benchmark, measure
 from btcwolf.views.table import Column, Row, Table
 
 LEAKY = [protocol for protocol in PROTOCOLS if protocol != CAUSAL]
@@ -17,6 +18,7 @@ COLUMN_FIELDS = ("name", "leaks", "reach", "at_least", "shift", "deterministic")
 AUDIT_FIELDS = (
     *("decomp", "model", "protocol", "look_ahead", "rmse_ratio", "look_ahead_share"),
     *("random_walk_ratio", "features", "features_moved", "reach", "at_least"),
+    *("target", "horizon", "qlike_ratio"),
 )
 
 
@@ -38,11 +40,13 @@ def audit_rows(audit: Audit) -> list[Record]:
     for system in audit.runs[CAUSAL].systems:
         for protocol, run in audit.runs.items():
             columns = audit.probes[system.decomp, protocol].columns
+            scores = run.board.scores.get(system)
             rows.append(
                 {
                     **system_names(system),
                     **protocol_fields(run),
-                    "rmse_ratio": run.ratio(system),
+                    "rmse_ratio": scores and scores.rmse_ratio,
+                    "qlike_ratio": scores and scores.qlike_ratio,
                     "look_ahead_share": audit.look_ahead_share(system, protocol),
                     "random_walk_ratio": audit.random_walk[protocol].ratio(system),
                     "features": len(columns),
@@ -68,13 +72,14 @@ def column_rows(report: LeakReport) -> list[Record]:
 
 
 def protocols_table(audit: Audit) -> Table:
-    table = _ratios("RMSE as a multiple of naive's", audit.runs)
+    causal = audit.runs[CAUSAL]
+    table = _ratios(f"{measure(causal)} as a multiple of {benchmark(causal)}'s", audit.runs)
     shares = [Column(f"Gain from\n{protocol}") for protocol in LEAKY]
     rows = [
         Row([*row.cells, *(numbers.percent(audit.look_ahead_share(system, p), 0) for p in LEAKY)])
         for row, system in zip(table.rows, audit.runs[CAUSAL].systems, strict=True)
     ]
-    note = "Gain from: the share of the apparent gain over naive that comes from look-ahead."
+    note = "Gain from: the share of the apparent gain that comes from look-ahead."
     return Table(table.title, [*table.columns, *shares], rows, [note])
 
 
@@ -106,8 +111,8 @@ def audit_verdict(audit: Audit) -> str:
         return f"{system.label} gains nothing from the whole series: {apparent} against {real}."
     share = numbers.percent(audit.look_ahead_share(system, "whole"), 0)
     return (
-        f"{system.label} errs {apparent} x naive when the whole series is decomposed and {real} x "
-        f"without the future: {share} of its apparent gain is look-ahead."
+        f"{system.label} errs {apparent} x {benchmark(causal)} when the whole series is decomposed "
+        f"and {real} x without the future: {share} of its apparent gain is look-ahead."
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from btcwolf.engine.settings import PRICE
 from btcwolf.errors import BtcwolfError, flag
 from btcwolf.jobs.batch import Placing
 from btcwolf.prices.wording import counted
@@ -10,7 +11,8 @@ from btcwolf.runs import Run
 from btcwolf.store.listing import RunSummary
 from btcwolf.views import numbers
 from btcwolf.views.records import Record, run_record, system_names
-from btcwolf.views.results import protocol_label
+from btcwolf.views.results import describe_aim, protocol_label
+from btcwolf.views.scores import benchmark, is_volatility
 from btcwolf.views.table import Column, Row, Table
 
 
@@ -21,6 +23,8 @@ def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
         Column("Source", left=True, wraps=True),
     ]
     columns += [Column("Prices to", left=True, spare=2), Column("Protocol", left=True)]
+    aims = any(run.target != PRICE or run.horizon > 1 for run in summaries)
+    columns += [Column("Forecast", left=True, wraps=True)] * aims
     columns += [Column("Systems"), Column("Best"), Column("Status", left=True)]
     rows = [
         Row(
@@ -30,6 +34,7 @@ def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
                 run.name,
                 run.last[:10],
                 run.protocol + "*" * run.look_ahead,
+                *[describe_aim(run.target, run.horizon, counted(run.horizon, "bar"))] * aims,
                 f"{run.finished}/{run.systems}",
                 numbers.ratio(run.best_ratio),
                 run.status,
@@ -62,7 +67,7 @@ def batch_runs_table(runs: Sequence[Run]) -> Table:
         Column("Seed"),
         Column("Tested", spare=1),
     ]
-    columns += [Column("Best system", left=True), Column("x naive"), Column("Wins")]
+    columns += [Column("Best system", left=True), Column(f"x {benchmark(runs[0])}"), Column("Wins")]
     rows = []
     for run in runs:
         best = [(s.label, numbers.ratio(run.ratio(s))) for s in run.ranking[:1]]
@@ -72,15 +77,17 @@ def batch_runs_table(runs: Sequence[Run]) -> Table:
     return Table(f"Runs, {protocol_label(runs[0].settings.protocol)}", columns, rows)
 
 
-def placings_table(placings: Sequence[Placing], protocol: str) -> Table:
-    headers = ("Mean rank", "Mean x naive", "Worst", "Seed spread", "Wins")
+def placings_table(placings: Sequence[Placing], run: Run) -> Table:
+    headers = ("Mean rank", f"Mean x {benchmark(run)}", "Worst", "Seed spread", "Wins")
     rows = []
     for p in placings:
         ratios = map(numbers.ratio, (p.mean_ratio, p.worst_ratio, p.seed_spread))
         rows.append(Row([p.system.label, f"{p.mean_rank:.1f}", *ratios, f"{p.wins}/{p.runs}"]))
-    note = "Wins: runs that beat naive. Seed spread: the ratio's standard deviation over seeds."
+    note = f"Wins: runs that beat {_rival(run)}. Seed spread: the ratio's deviation over seeds."
     columns = [Column("System", left=True), *map(Column, headers)]
-    return Table(f"Systems across series, {protocol_label(protocol)}", columns, rows, [note])
+    return Table(
+        f"Systems across series, {protocol_label(run.settings.protocol)}", columns, rows, [note]
+    )
 
 
 def batch_verdict(runs: Sequence[Run]) -> str:
@@ -89,4 +96,8 @@ def batch_verdict(runs: Sequence[Run]) -> str:
     how = (
         "by seeing the future" if runs[0].settings.look_ahead else "once that number is allowed for"
     )
-    return f"Of {tried}, {wins or 'none'} beat the naive forecast {how}."
+    return f"Of {tried}, {wins or 'none'} beat {_rival(runs[0])} {how}."
+
+
+def _rival(run: Run) -> str:
+    return "the strongest baseline" if is_volatility(run) else "the naive forecast"

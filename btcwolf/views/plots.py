@@ -12,7 +12,7 @@ from btcwolf.engine.methods import System
 from btcwolf.engine.search.gwo import Snapshot
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
-from btcwolf.views import numbers
+from btcwolf.views import numbers, scores
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
@@ -40,16 +40,24 @@ def forecast_chart(run: Run, result: SystemResult, skin: Skin, title: str = "") 
 
 
 def excess_error(run: Run, result: SystemResult) -> Floats:
-    """Squared error accumulated beyond naive's, in percent of naive's total: below 0 is better."""
-    naive = run.board.losses(run.target.naive)
+    """Loss accumulated beyond the benchmark's, in percent of its total: below 0 is better."""
+    naive = run.board.losses(run.board.references[run.target.benchmark])
     excess = np.cumsum(run.board.losses(result.forecasts) - naive)
     return np.asarray(100 * excess / (naive.sum() or 1))
 
 
 def excess_error_chart(run: Run, result: SystemResult, skin: Skin) -> Chart:
-    line = Line("% over naive", excess_error(run, result), "forecast")
-    title = "Cumulative squared error"
-    return time_chart(run.test_times, [line], skin, title=title, level=Level("naive", 0), height=10)
+    line = Line(f"% over {scores.benchmark(run)}", excess_error(run, result), "forecast")
+    title, level = f"Cumulative {loss_name(run)}", Level(scores.benchmark(run), 0)
+    return time_chart(run.test_times, [line], skin, title=title, level=level, height=10)
+
+
+def loss_name(run: Run) -> str:
+    return "QLIKE" if scores.is_volatility(run) else "squared error"
+
+
+def ratio_title(run: Run) -> str:
+    return f"{scores.measure(run)} x {scores.benchmark(run)}"
 
 
 def convergence(hunt: Sequence[Snapshot]) -> tuple[Floats, Floats]:
@@ -71,7 +79,9 @@ def ratio_grid(run: Run) -> tuple[list[str], list[str], Floats]:
 def ratio_map(run: Run, skin: Skin, selected: System | None = None, title: str = "") -> Chart:
     decomps, models, ratios = ratio_grid(run)
     cell = selected and (decomps.index(selected.decomp.label), models.index(selected.model.label))
-    return heat_map(decomps, models, ratios, skin, title=title, selected=cell)
+    return heat_map(
+        decomps, models, ratios, skin, title=title, selected=cell, benchmark=scores.benchmark(run)
+    )
 
 
 def stacked_modes(

@@ -10,16 +10,23 @@ from itertools import combinations
 
 from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.methods import System
-from btcwolf.runs import COMBINED, Run
+from btcwolf.engine.settings import PRICE
+from btcwolf.runs import COMBINED, MODEL, Run
 from btcwolf.views.table import printable
 
 Record = dict[str, object]
 
-PREDICTION_FIELDS = ("date", "decomp", "model", "protocol", "actual", "forecast", "lo90", "hi90")
+PREDICTION_FIELDS = (
+    *("date", "decomp", "model", "protocol", "actual", "forecast", "lo90", "hi90"),
+    *("origin", "horizon", "target"),
+)
+_QLIKE = ("qlike", "qlike_ratio")
+_NAIVE = ("rmse", "mae", "mape", "mcs_p", *_QLIKE)
+_LATER = ("baseline_p", "beats_baseline", *_QLIKE)  # last, so that no column of a script's moves
 SYSTEM_FIELDS = (
     *("name", "protocol", "look_ahead", "seed", "decomp", "model"),
-    *(score.name for score in fields(Scores)),
-    *("validation_ratio", "params", "seconds", "error"),
+    *(score.name for score in fields(Scores) if score.name not in _LATER),
+    *("validation_ratio", "params", "seconds", "error", "target", "horizon", *_LATER),
 )
 
 
@@ -38,6 +45,7 @@ def to_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> str:
 def run_record(run: Run, *, pairs: bool = False) -> Record:
     board = run.board
     first, last = run.series.iso(run.test_times[[0, -1]])
+    extras = {name: _scores(run, scores) for name, scores in run.extra_scores.items()}
     record: Record = {
         "id": run.id,
         "data": run.series.describe(),
@@ -45,11 +53,14 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
         "settings": asdict(run.settings),
         "versions": dict(run.versions),
         "test": {"first": first, "last": last, "rows": len(run.test_times)},
-        "naive": {key: vars(board.naive)[key] for key in ("rmse", "mae", "mape", "mcs_p")},
+        "naive": {key: value for key, value in _scores(run, board.naive).items() if key in _NAIVE},
         "fee": run.fee,
         "buy_and_hold": board.buy_and_hold,
         "systems": _systems(run),
-        "combined": vars(run.combined) if run.combined else None,
+        "combined": extras.get(COMBINED),
+        **({MODEL: extras[MODEL]} if MODEL in extras else {}),
+        "baselines": [{"name": name, **extras[name]} for name in board.baselines],
+        "strongest_baseline": board.strongest,
         "failed": _failures(run),
     }
     if pairs:
@@ -61,7 +72,8 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
 
 
 def protocol_fields(run: Run) -> Record:
-    return {"protocol": run.settings.protocol, "look_ahead": run.settings.look_ahead}
+    names = "protocol", "look_ahead", "target", "horizon"
+    return {name: getattr(run.settings, name) for name in names}
 
 
 def system_names(system: System) -> Record:
@@ -69,11 +81,12 @@ def system_names(system: System) -> Record:
 
 
 def system_rows(run: Run) -> list[Record]:
-    """One row for the naive forecast, each system and their combination, with SYSTEM_FIELDS."""
+    """One row for naive, each system and each other forecaster, with SYSTEM_FIELDS."""
     rows: list[Record] = [{"model": "naive", "look_ahead": False, **vars(run.board.naive)}]
     rows += [*_systems(run), *_failures(run)]
-    if run.combined:
-        rows.append({"model": COMBINED, **vars(run.combined)})
+    rows += [
+        {"model": name, "look_ahead": False, **vars(s)} for name, s in run.extra_scores.items()
+    ]
     shared = {"name": run.series.name, **protocol_fields(run), "seed": run.settings.seed}
     return [shared | row for row in rows]
 
@@ -84,15 +97,22 @@ def runs_csv(runs: Iterable[Run]) -> str:
 
 def prediction_rows(run: Run) -> Iterator[Record]:
     dates, actual = run.series.iso(run.test_times), run.board.actual.tolist()
+    origins = run.series.iso(run.series.bars.times[run.target.origins])
+    aim = run.settings.horizon, run.settings.target
     for system, forecasts in run.board.systems.items():
         labels, tested = (*system.names, run.settings.protocol), run.target.tested(forecasts)
         ends = (column.tolist() for column in (tested.points, *tested.band))
-        for date, *figures in zip(dates, actual, *ends, strict=True):
-            yield dict(zip(PREDICTION_FIELDS, (date, *labels, *figures), strict=True))
+        for date, *cells in zip(dates, actual, *ends, origins, strict=True):
+            yield dict(zip(PREDICTION_FIELDS, (date, *labels, *cells, *aim), strict=True))
 
 
 def predictions_csv(run: Run) -> str:
     return to_csv(prediction_rows(run), PREDICTION_FIELDS)
+
+
+def _scores(run: Run, scores: Scores) -> Record:
+    absent = _QLIKE if run.settings.target == PRICE else ()
+    return {key: value for key, value in vars(scores).items() if key not in absent}
 
 
 def _systems(run: Run) -> list[Record]:
@@ -100,7 +120,7 @@ def _systems(run: Run) -> list[Record]:
         {
             **system_names(system),
             "params": run.results[system].params,
-            **vars(scores),
+            **_scores(run, scores),
             "validation_ratio": run.results[system].validation_ratio,
             "seconds": round(run.results[system].seconds, 3),
         }

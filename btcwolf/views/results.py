@@ -2,10 +2,11 @@
 
 from btcwolf.engine.evaluate.scores import SIGNIFICANCE
 from btcwolf.engine.search.spaces import Params, Value
+from btcwolf.engine.settings import PRICE
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.wording import counted
 from btcwolf.runs import Run
-from btcwolf.views import numbers, scores
+from btcwolf.views import scores
 from btcwolf.views.table import Column, Row, Table
 
 CONFIDENCE_SET_LEVEL = 0.1
@@ -28,7 +29,17 @@ def describe_source(series: PriceSeries) -> str:
 
 def describe_test(run: Run) -> str:
     first, last = run.series.iso(run.test_times[[0, -1]])
-    return f"Test: {bars(run.series, len(run.test_times))}, {first} to {last}"
+    aim = describe_aim(
+        run.settings.target, run.settings.horizon, bars(run.series, run.settings.horizon)
+    )
+    return f"Test: {bars(run.series, len(run.test_times))}, {first} to {last}{aim and '; '}{aim}"
+
+
+def describe_aim(target: str, horizon: int, span: str) -> str:
+    """Nothing for the next price, which goes without saying."""
+    if target == PRICE:
+        return f"{span} ahead" if horizon > 1 else ""
+    return f"{target} over {span}"
 
 
 def protocol_label(protocol: str) -> str:
@@ -42,32 +53,6 @@ def describe_params(params: Params, *, named: bool = True) -> str:
     if named:
         return " ".join(f"{name}={short(value)}" for name, value in params.items())
     return " ".join(map(short, params.values()))
-
-
-def verdict(run: Run) -> str:
-    """One sentence on whether anything was gained over the naive forecast."""
-    if not run.results:
-        return "No system has finished."
-    best, winners = run.board.scores[run.ranking[0]], run.winners
-    name, ratio = run.ranking[0].label, numbers.ratio(best.rmse_ratio)
-    if run.settings.look_ahead and not best.rmse_ratio < 1:
-        return f"Even with sight of the future, {name} errs {ratio} x as much as naive."
-    if run.settings.look_ahead:
-        return f"{name} reaches {ratio} x naive only by seeing the future: nobody can trade on it."
-    alone = len(run.systems) == 1
-    if winners:
-        top = winners[0]
-        margin = f"{top.label} errs {numbers.percent(1 - run.ratio(top), 1)} less"
-        who = "This system beats" if alone else f"{len(winners)} of {len(run.systems)} systems beat"
-        return f"{who} the naive forecast by more than luck explains: {margin}."
-    if not alone:
-        return (
-            f"No system beats the naive forecast by more than luck explains; "
-            f"the best is {name}, at {ratio} x its error."
-        )
-    if best.rmse_ratio > 1 and best.dm_p < SIGNIFICANCE:
-        return f"{name} is worse than the naive forecast (no change), at {ratio} x its error."
-    return f"{name} ties with the naive forecast (no change), at {ratio} x its error."
 
 
 def results_table(run: Run, *, roomy: bool = True) -> Table:
@@ -89,15 +74,21 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
 def comparison_table(run: Run) -> Table:
     figures = (*scores.comparison_figures(run), *scores.BAND)
     rows = [Row([line.label, *map(line.cell, figures)], line.role) for line in scores.lines(run)]
-    held = [f.write(run.board.buy_and_hold) if f.key == "strategy_return" else "" for f in figures]
-    rows.insert(1, Row(["Buy and hold", *held], "naive"))
-    notes = [
-        "Holm p: against naive, corrected for the systems tried. "
-        f"MCS p above {CONFIDENCE_SET_LEVEL}: cannot be told from the best. "
-        f"Return: long or flat, after a fee of {run.fee:g}% a trade. "
-        "Cover and Score: of the 90% interval; a lower score is better."
-    ]
-    columns = [_SYSTEM, *(Column(figure.header) for figure in figures)]
+    keys = [figure.key for figure in figures]
+    if "strategy_return" in keys:
+        held = scores.percent(run.board.buy_and_hold, 1)
+        rows.insert(
+            1, Row(["Buy and hold", *(held * (k == "strategy_return") for k in keys)], "naive")
+        )
+    meanings = {
+        "holm_p": "Holm p: against naive, corrected for the systems tried.",
+        "baseline_p": "Base p: the same against the strongest baseline.",
+        "mcs_p": f"MCS p above {CONFIDENCE_SET_LEVEL}: cannot be told from the best.",
+        "strategy_return": f"Return: long or flat, after a fee of {run.fee:g}% a trade.",
+        "coverage90": "Cover and Score: of the 90% interval; a lower score is better.",
+    }
+    notes = [" ".join(meanings[key] for key in keys if key in meanings)]
+    columns = [_SYSTEM, *(Column(figure.header, spare=figure.spare) for figure in figures)]
     return Table(_titled("Comparison", run), columns, rows, notes)
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from btcwolf.engine.evaluate.scoreboard import NAIVE
 from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.methods import System
-from btcwolf.runs import Run
+from btcwolf.engine.settings import SAME_DAY, VOLATILITY
+from btcwolf.runs import COMBINED, MODEL, Run
 from btcwolf.views import numbers
 from btcwolf.views.skin import Role
 
@@ -48,6 +50,7 @@ ERRORS = (
     Figure("dm_p", "DM p", numbers.p_value),
 )
 TESTS = Figure("holm_p", "Holm p", numbers.p_value), Figure("mcs_p", "MCS p", numbers.p_value)
+BASELINE_TEST = Figure("baseline_p", "Base p", numbers.p_value)
 TRADING = (
     Figure("direction", "Direction", _TENTHS),
     Figure("direction_p", "Dir. p", numbers.p_value),
@@ -57,14 +60,48 @@ BAND = (
     Figure("coverage90", "Cover", _TENTHS, 1),
     Figure("interval_score", "Score", numbers.error, 2),
 )
+VOLATILITY_ERRORS = (
+    Figure("qlike", "QLIKE", numbers.ratio),
+    Figure("rmse", "Log RMSE", numbers.ratio),
+    Figure("mae", "Log MAE", numbers.ratio, 3),
+    Figure("qlike_ratio", "x HAR", numbers.ratio),
+    BASELINE_TEST,
+)
+LABELS = {
+    **{NAIVE: "Naive", "drift": "Drift", "ar": "AR", "seasonal": "Seasonal"},
+    **{"ewma": "RiskMetrics", "garch": "GARCH-t", "har": "log-HAR"},
+    **{MODEL: "Model alone", COMBINED: "Combined"},
+}
+
+
+def is_volatility(run: Run) -> bool:
+    return run.settings.target == VOLATILITY
+
+
+def benchmark(run: Run) -> str:
+    """What the leading score is a multiple of."""
+    return "HAR" if is_volatility(run) else NAIVE
+
+
+def measure(run: Run) -> str:
+    return "QLIKE" if is_volatility(run) else "RMSE"
+
+
+def base(run: Run) -> str:
+    """What a search's errors are a multiple of."""
+    return "model" if is_volatility(run) and run.settings.protocol != SAME_DAY else NAIVE
 
 
 def error_figures(run: Run) -> tuple[Figure, ...]:
-    return ERRORS
+    return VOLATILITY_ERRORS if is_volatility(run) else ERRORS
 
 
 def comparison_figures(run: Run) -> tuple[Figure, ...]:
-    return (*TESTS, *TRADING)
+    """Nobody can trade a volatility, a rounding, or a series that crosses zero."""
+    if is_volatility(run):
+        return TESTS
+    tradable = not (run.series.coarse or math.isnan(run.board.buy_and_hold))
+    return (*TESTS, *[BASELINE_TEST] * bool(run.board.baselines), *TRADING * tradable)
 
 
 def every_figure(run: Run) -> tuple[Figure, ...]:
@@ -76,17 +113,23 @@ def naive_line(run: Run) -> Line:
 
 
 def system_line(run: Run, system: System) -> Line:
-    scores = run.board.scores[system]
-    return Line(system.label, scores, _role(run, scores), system)
+    role: Role | None = "good" if system in run.winners else None
+    role = "warning" if run.settings.look_ahead else role
+    return Line(system.label, run.board.scores[system], role, system)
 
 
 def extra_lines(run: Run) -> list[Line]:
-    return [Line("Combined", run.combined, _role(run, run.combined))] if run.combined else []
+    """Our own other forecasts, and then the baselines."""
+    names = sorted(run.extras, key=lambda name: name in run.board.baselines)
+    return [
+        Line(
+            LABELS.get(name, name),
+            run.extra_scores[name],
+            "naive" if name in run.board.baselines else None,
+        )
+        for name in names
+    ]
 
 
 def lines(run: Run) -> list[Line]:
     return [naive_line(run), *(system_line(run, each) for each in run.ranking), *extra_lines(run)]
-
-
-def _role(run: Run, scores: Scores) -> Role | None:
-    return "warning" if run.settings.look_ahead else "good" if scores.beats_naive else None

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from btcwolf.tui.app import WolfApp
 
-PATIENCE = 15  # seconds; kernels may have to be compiled
+PATIENCE = 90  # seconds; kernels may have to be compiled
 
 
 class User:

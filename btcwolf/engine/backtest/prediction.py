@@ -6,7 +6,8 @@ import numpy as np
 
 from btcwolf.engine.backtest.combination import combine
 from btcwolf.engine.bars import Scale
-from btcwolf.engine.evaluate.scores import Scoreboard, coverage
+from btcwolf.engine.evaluate.scoreboard import Scoreboard
+from btcwolf.engine.evaluate.scores import coverage
 from btcwolf.engine.methods import System
 from btcwolf.engine.risk.distribution import LEVELS, ErrorDistribution
 

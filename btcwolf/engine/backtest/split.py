@@ -49,7 +49,12 @@ def first_test_bar(bars: Bars, settings: Settings, local: Clock | None = None) -
 
     `local` puts a moment in UTC on the clock of bars that have a time of day.
     """
-    needed = settings.window + MIN_TRAINING_ROWS
+    horizon = settings.horizon
+    if horizon > max(len(bars) // 10, 1):
+        message = f"takes at most a tenth of the series, {len(bars) // 10:,} here, not {horizon:,}."
+        raise InputError(f"{named('horizon')} {message}", "horizon")
+    # Outcomes must be known twice over: for training, and then for validation.
+    needed = settings.window + MIN_TRAINING_ROWS + 2 * (horizon - 1)
     if settings.test_start is None:
         test = _training_rows(len(bars), settings)
         if test < needed:
@@ -69,6 +74,9 @@ def first_test_bar(bars: Bars, settings: Settings, local: Clock | None = None) -
                 + _remedy(settings.window - needed + test, test, "Start the test later."),
                 "test_start",
             )
+    if len(bars) - test < horizon:
+        message = f"A test of {len(bars) - test:,} bars is too short for a horizon of {horizon:,}."
+        raise InputError(message, "test_size" if settings.test_start is None else "test_start")
     if np.ptp(bars.close[:test][-2 * settings.train_rows :]) == 0:
         raise InputError("The training prices are constant, so there is nothing to learn.", "data")
     return test

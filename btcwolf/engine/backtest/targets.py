@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats, Ints, Times
 from btcwolf.engine.bars import Bars, Scale
 from btcwolf.engine.forecasts import BAND, Forecasts, unknown_from
+from btcwolf.engine.risk.averages import average, window_means
 from btcwolf.engine.risk.distribution import ErrorDistribution, error_distribution
-from btcwolf.engine.risk.volatility import volatility
+from btcwolf.engine.risk.variance import bar_variance
+from btcwolf.engine.risk.volatility import expected_variance
+from btcwolf.engine.settings import PRICE, VOLATILITY
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +22,10 @@ class Target:
 
     `test` is the first bar that no search may see. Arrays have an entry for each bar.
     """
+
+    name: ClassVar[str] = PRICE
+    benchmark: ClassVar[str] = "naive"  # what scores are a multiple of
+    drifts: ClassVar[bool] = True  # whether a fit may follow the mean of what the base misses
 
     bars: Bars
     coming: Times
@@ -45,9 +53,24 @@ class Target:
         return self.values
 
     @cached_property
+    def price_scale(self) -> Scale:
+        return Scale.of(self.bars.close)
+
+    @cached_property
+    def variance(self) -> Floats:
+        return bar_variance(self.bars, self.price_scale, self.test)
+
+    @cached_property
+    def expected_variance(self) -> Floats:
+        bars, scale = self.bars, self.price_scale
+        return expected_variance(self.variance, bars, self.coming, scale, self.horizon)
+
+    @cached_property
     def sigma(self) -> Floats:
         """The expected size of a forecast's error, on `scale`."""
-        return volatility(self.bars, self.coming[0], self.scale)[1:]
+        # A quantile follows a storm less than the mean variance does.
+        tempered = self.expected_variance**0.45 * average(np.sqrt(self.variance), 200) ** 0.1
+        return np.asarray(self.horizon**0.5 * tempered)
 
     @property
     def origins(self) -> Ints:
@@ -74,6 +97,10 @@ class Target:
     def losses(self, forecasts: Forecasts) -> Floats:
         return (forecasts.points - self.actual(forecasts)) ** 2
 
+    def measured(self, values: Floats) -> Floats:
+        """In the units of RMSE and MAE."""
+        return values
+
     def misfit(self, errors: Floats) -> float:
         """What a search minimises, of errors on `scale`."""
         return float(np.linalg.norm(errors))
@@ -82,7 +109,13 @@ class Target:
         """For the origins from the test's first on. Before the forecasts, `base` stands in."""
         base, levels = self.scale.level(self.base), self.scale.level(self.values)
         centres = np.append(base[: forecasts.origins[0]], self.scale.level(forecasts.points))
-        return error_distribution(levels, centres, base, self.sigma, self.horizon, self.test - 1)
+        own = error_distribution(levels, centres, base, self.sigma, self.horizon, self.test - 1)
+        return own.shaped_like(self._one_bar, self.horizon) if self._one_bar else own
+
+    @cached_property
+    def _one_bar(self) -> ErrorDistribution | None:
+        one = replace(self, horizon=1)
+        return one.distribution(one.naive) if self.horizon > 1 and self.name == PRICE else None
 
     def bounds(self, forecasts: Forecasts, errors: ErrorDistribution, level: int) -> Floats:
         """Two rows. However narrow, they hold the points, which a logarithm's rounding may not."""
@@ -112,3 +145,54 @@ class Target:
         first, *later = by_part
         bars = zip(self.parts[1:], later, strict=False)
         return Forecasts.joined([first, *(f.between(p.test - 1, len(p.bars)) for p, f in bars)])
+
+
+class Volatility(Target):
+    """The root of the bars' mean variance over the horizon: in percent, or in price if that has
+    no logarithm. Systems decompose each bar's log volatility, and correct the volatility model.
+    """
+
+    name, benchmark = VOLATILITY, "har"
+    drifts = False  # the mean of a logarithm is low, and QLIKE wants the mean variance
+
+    def as_volatility(self, variance: Floats) -> Floats:
+        return np.sqrt(variance) * (100 if self.price_scale is Scale.LOG else 1)
+
+    @cached_property
+    def values(self) -> Floats:
+        # A running total can round a tiny variance away after a huge one.
+        means = window_means(self.variance, self.horizon)
+        return self.as_volatility(np.maximum(means, np.minimum.accumulate(self.variance)))
+
+    @cached_property
+    def signal(self) -> Floats:
+        return np.log(self.as_volatility(self.variance))
+
+    @cached_property
+    def base(self) -> Floats:
+        return self.as_volatility(self.expected_variance)
+
+    @cached_property
+    def sigma(self) -> Floats:
+        return np.ones(len(self.bars))
+
+    @property
+    def naive(self) -> Forecasts:
+        return self.forecasts(self.as_volatility(self.variance[self.test - 1 :]))
+
+    def losses(self, forecasts: Forecasts) -> Floats:
+        return _qlike(np.log(self.actual(forecasts) / forecasts.points))
+
+    def measured(self, values: Floats) -> Floats:
+        return np.log(values)
+
+    def misfit(self, errors: Floats) -> float:
+        return float(_qlike(errors).sum())
+
+
+def _qlike(errors: Floats) -> Floats:
+    """v / f - log(v / f) - 1 for a variance v and its forecast f, from errors in log volatility."""
+    return np.asarray(np.expm1(2 * errors) - 2 * errors)
+
+
+TARGETS: dict[str, type[Target]] = {kind.name: kind for kind in (Target, Volatility)}

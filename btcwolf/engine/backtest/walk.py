@@ -26,7 +26,7 @@ def fit(design: Design, model: Method, settings: Settings, origin: int, count: i
     spread[spread <= 1e-9 * spread.max()] = np.inf  # a constant column says nothing
     cap, reach = (np.inf, np.inf) if design.levels else (INPUT_CAP, FORECAST_CAP)
     centre, unit = y.mean(), y.std() or 1.0
-    offset = centre if design.levels else _evident_drift(y, horizon)
+    offset = centre if design.levels else _evident_drift(y, horizon) * design.target.drifts
 
     def standard(rows: Floats) -> Floats:
         return np.asarray(((rows - mean) / spread).clip(-cap, cap))

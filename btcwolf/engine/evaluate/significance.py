@@ -22,21 +22,43 @@ class Direction(NamedTuple):
     p: float
 
 
-def diebold_mariano(losses: Floats, rival_losses: Floats) -> Test:
-    """Two-sided test of equal loss; negative when `losses` are the smaller.
+def mean_test(values: Floats, horizon: int = 1) -> Test:
+    """Student's two-sided test of a zero mean, where values overlap as errors of `horizon` do.
 
-    One step ahead, Harvey's correction makes this Student's t test of the loss differences.
+    Then the variance comes from the slowest cosines, which are nearly independent even so
+    (Lazarus, Lewis, Stock and Watson, 2018). Too few values for one of them prove nothing.
     """
     from scipy.special import stdtr
 
-    rows = len(losses)
-    if rows < 2 or np.array_equal(losses, rival_losses):
+    rows, freedom = len(values), _freedom(len(values), horizon)
+    if freedom < 1 or not values.any():
         return Test(0.0, 1.0)
-    gaps = (losses - rival_losses) / max(losses.max(), rival_losses.max())
-    # The floor keeps the statistic finite when the gap never varies.
-    deviation = max(gaps.std(ddof=1), np.finfo(float).eps)
-    statistic = float(gaps.mean() / deviation * math.sqrt(rows))
-    return Test(statistic, float(2 * stdtr(rows - 1, -abs(statistic))))
+    deviation = (
+        values.std(ddof=1) if horizon == 1 else np.sqrt(np.mean(_slow(values, freedom) ** 2))
+    )
+    # The floor keeps the statistic finite when the values never vary.
+    statistic = float(values.mean() / max(deviation, np.finfo(float).eps) * math.sqrt(rows))
+    return Test(statistic, float(2 * stdtr(freedom, -abs(statistic))))
+
+
+def _freedom(rows: int, horizon: int) -> int:
+    return rows - 1 if horizon == 1 else int(min(rows / (2.5 * horizon), 0.4 * rows ** (2 / 3)))
+
+
+def _slow(values: Floats, count: int) -> Floats:
+    """The first terms of the orthonormal cosine transform, less the mean, along the last axis."""
+    rows, terms = values.shape[-1], np.arange(1, count + 1)
+    spectrum = np.fft.rfft(values, 2 * rows)[..., terms] * np.exp(-0.5j * np.pi * terms / rows)
+    return np.asarray(spectrum.real * math.sqrt(2 / rows))
+
+
+def diebold_mariano(losses: Floats, rival_losses: Floats, horizon: int = 1) -> Test:
+    """Two-sided test of equal loss; negative when `losses` are the smaller.
+
+    One step ahead, it is the test with Harvey's correction.
+    """
+    unit = max(losses.max(), rival_losses.max()) or 1.0
+    return mean_test((losses - rival_losses) / unit, horizon)
 
 
 def holm(p: Floats, tried: int) -> Floats:
@@ -47,17 +69,20 @@ def holm(p: Floats, tried: int) -> Floats:
     return np.minimum(adjusted, 1.0)
 
 
-def confidence_set(losses: Floats, seed: int = 0) -> Floats:
+def confidence_set(losses: Floats, seed: int = 0, horizon: int = 1) -> Floats:
     """Model confidence set p value for each column of `losses` [rows, systems].
 
     Hansen, Lunde and Nason's range test: the 90% set is the systems with p above 0.1.
     """
     rows, systems = losses.shape
-    if rows < 2 or not losses.any():
+    if _freedom(rows, horizon) < 1 or not losses.any():
         return np.ones(systems)
     distinct, column = np.unique(losses / np.abs(losses).max(), axis=1, return_inverse=True)
     means = distinct.mean(axis=0)
-    noise = _resampled_means(distinct - means, seed)
+    if horizon == 1:
+        noise, doubt = _resampled_means(distinct - means, seed), np.ones(RESAMPLES)
+    else:
+        noise, doubt = _simulated_means(distinct, _freedom(rows, horizon), seed)
     deviations = np.array([np.sqrt(np.mean((noise - own) ** 2, axis=1)) for own in noise])
     deviations = np.maximum(deviations, np.finfo(float).eps)
     excess = (means[:, None] - means) / deviations
@@ -68,7 +93,7 @@ def confidence_set(losses: Floats, seed: int = 0) -> Floats:
     # The test removes systems one by one; adding them back compares each pair only once.
     for count, system in enumerate(ranking[1:], start=1):
         better = ranking[:count]
-        gaps = np.abs(noise[better] - noise[system]) / deviations[system, better, None]
+        gaps = np.abs(noise[better] - noise[system]) / deviations[system, better, None] / doubt
         widest = np.maximum(widest, gaps.max(axis=0))
         p[system] = np.mean(widest >= excess[system, better].max())
     worst_first = ranking[::-1]
@@ -96,7 +121,18 @@ def _resampled_means(losses: Floats, seed: int) -> Floats:
     return np.ascontiguousarray(totals.T) / rows
 
 
-def direction(actual_steps: Floats, forecast_steps: Floats) -> Direction:
+def _simulated_means(losses: Floats, freedom: int, seed: int) -> tuple[Floats, Floats]:
+    """Overlapping losses have too few blocks to resample, so their slow cosines are mixed anew.
+
+    Also how far each draw's deviation may be off, as it rests on so few of them.
+    """
+    rng = np.random.default_rng(seed)
+    noise = _slow(losses.T, freedom) @ rng.normal(size=(freedom, RESAMPLES))
+    doubt = np.sqrt(rng.chisquare(freedom, RESAMPLES) / freedom)
+    return noise / math.sqrt(freedom * len(losses)), doubt
+
+
+def direction(actual_steps: Floats, forecast_steps: Floats, horizon: int = 1) -> Direction:
     """How often the sign was right, with Pesaran and Timmermann's one-sided test.
 
     Rows where the price or the forecast stood still have no direction, and are left out.
@@ -109,6 +145,19 @@ def direction(actual_steps: Floats, forecast_steps: Floats) -> Direction:
     accuracy = 100 * float(np.mean(rose == called))
     if rose.std() == 0 or called.std() == 0:
         return Direction(accuracy, math.nan)
+    if horizon > 1:
+        return Direction(
+            accuracy, _overlapping_direction(rose * 2.0 - 1, called * 2.0 - 1, horizon)
+        )
     # Their statistic reduces to the correlation of the two signs, times the root of their number.
     statistic = np.corrcoef(rose, called)[0, 1] * math.sqrt(rows)
     return Direction(accuracy, math.erfc(statistic / math.sqrt(2)) / 2)
+
+
+def _overlapping_direction(rose: Floats, called: Floats, horizon: int) -> float:
+    """Calls must beat a coin as well as a constant call.
+
+    With few outcomes, a bet on return to the mean passes the second test on a random walk.
+    """
+    tests = (mean_test(rose * each, horizon) for each in (called, called - called.mean()))
+    return max(test.p / 2 if test.statistic > 0 else 1 - test.p / 2 for test in tests)

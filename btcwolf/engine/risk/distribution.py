@@ -1,16 +1,17 @@
 """Prediction intervals: the expected step size times quantiles of earlier scaled errors."""
 
 from bisect import bisect_left, insort
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.engine.forecasts import unknown_from
-from btcwolf.engine.risk.volatility import WARM_UP
 
 LEVELS = (50, 80, 90, 95)
 REMEMBERED = 750  # errors
+WARM_UP = 10
+CHANCE_STRETCH = 6  # the squared log stretch that one independent error can show by chance
 STALE = 5  # unchanged closes in a row, after which the market counts as shut
 TAIL_INDEX = 3  # beyond the largest error seen, chances fall as the cube, like those of returns
 LEAST_CHANCE = 1e-6
@@ -44,6 +45,23 @@ class ErrorDistribution:
             quantiles.append(_quantile(ranked or [1.0], level / 100))
         half_width = self.sigma * np.array(quantiles)
         return self.forecasts - half_width, self.forecasts + half_width
+
+    def shaped_like(self, one_bar: "ErrorDistribution", horizon: int) -> "ErrorDistribution":
+        """A long horizon has too few independent errors to rank.
+
+        They only rescale the one-bar errors, and only as far as they differ beyond chance.
+        """
+        independent = (self.stop - self.first) / horizon
+        stretch = np.log(self._mean_errors() / one_bar._mean_errors())
+        evidence = np.maximum(independent * stretch**2 / CHANCE_STRETCH, 1)
+        sigma = self.sigma * np.exp(stretch * (1 - 1 / evidence))
+        return replace(one_bar, forecasts=self.forecasts, sigma=sigma)
+
+    def _mean_errors(self) -> Floats:
+        totals = np.append(0, np.cumsum(self.errors))
+        return np.asarray(
+            (totals[self.stop] - totals[self.first] + 0.01) / (self.stop - self.first + 0.01)
+        )
 
     def chance_above(self, level_value: float) -> float:
         """The probability that the last bar closes above `level_value`."""

@@ -1,106 +1,100 @@
-"""The expected size of each bar's step, from earlier bars only.
+"""The one volatility model: the mean variance of the coming bars, from earlier bars only.
 
-Arrays about bars have n entries. Arrays about what is known before each bar have n + 1.
+    log f = log(recent variance) + log(season) + inputs · weights
+
+The weights start from those of other assets, and follow the series' own QLIKE loss from there.
 """
-
-from itertools import accumulate
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Mask, Times
+from btcwolf.engine.arrays import Floats, Times
 from btcwolf.engine.bars import Bars, Scale
+from btcwolf.engine.forecasts import REFIT, unknown_from
+from btcwolf.engine.risk.averages import average, before, window_means
+from btcwolf.engine.risk.seasons import echoes, seasons
 
-HALF_LIVES = (2, 7, 30)
-PRIOR_WEIGHTS = (0.15, 0.35, 0.3)  # of the recent sizes at those half-lives, until data say more
-RECENT, SEASON, LONG_RUN, MEMORY = 10, 50, 500, 1000  # half-lives too
-PRIOR_BARS = 30  # how many bars' evidence the prior is worth
-REFIT_EVERY = 16
+# Each input's weight for one bar ahead and for many. Numbers are half-lives, in bars.
+PRIOR = {
+    "size 1": (0.28, 0.08),
+    "size 5": (0.15, -0.05),
+    "size 20": (0.14, -0.25),
+    "size 120": (0.0, 0.0),
+    "size 500": (0.1, 0.25),
+    "trend 2": (-0.04, 0.0),
+    "trend 7": (-0.04, 0.0),
+    "trend 30": (0.0, 0.0),
+    "strength 2": (0.37, 0.0),
+    "strength 7": (0.1, 0.05),
+    "volume 1": (0.37, 0.12),
+    "volume 5": (-0.24, 0.0),
+    "quarters ago": (0.29, 0.15),
+    "years ago": (0.26, 0.0),
+    "constant": (-0.04, 0.13),
+}
+PRIOR_BARS = 120  # the evidence that the prior is worth, at one bar
+MEMORY = 500  # half-life of the series' own evidence
+LARGEST_MISS = 20  # times the forecast; a larger one teaches no more
 WARM_UP = 10
-FIRST_GUESS = 0.01  # of the price, until it first moves
+RISKMETRICS = np.log(0.5) / np.log(0.94)  # as a half-life
 
 
-def volatility(bars: Bars, next_time: np.datetime64, scale: Scale) -> Floats:
-    """Entry t is for the step into bar t, on `scale`; the last is for the bar at `next_time`."""
-    levels = scale.level(bars.close)
-    unit = FIRST_GUESS * (1.0 if scale is Scale.LOG else abs(levels[np.argmax(levels != 0)]) or 1.0)
-    steps = np.diff(levels, prepend=levels[0]) / unit
-    sizes = _sizes(steps, _ranges(bars, scale) / unit)
-    season = _season(sizes, np.append(bars.times, next_time))
-    return unit * season * _expected(sizes / season[:-1], steps, season)
+def expected_variance(
+    variance: Floats, bars: Bars, coming: Times, scale: Scale, horizon: int
+) -> Floats:
+    """For each origin. `coming` has the times of at least `horizon` bars after the last."""
+    levels, times = scale.level(bars.close), np.append(bars.times, coming[:horizon])
+    steps = levels - before(levels)
+    believable = _without_stray_ticks(variance, steps)
+    season, season_ahead = seasons(believable, times, horizon)
+    adjusted = believable / season
+    anchor = average(adjusted, 20)
+    inputs = _inputs(adjusted, anchor, steps, bars.volume)
+    inputs["quarters ago"] = echoes(adjusted, times, horizon, (13, 26, 39))
+    inputs["years ago"] = echoes(adjusted, times, horizon, (52, 104))
+    start = anchor * season_ahead
+    missed = window_means(variance, horizon)[horizon:] / start[:-horizon]
+    fitted = start * np.exp(_learn(np.column_stack([inputs[n] for n in PRIOR]), missed, horizon))
+    # Few outcomes of a long horizon are independent, so a plain average gets a say.
+    share = horizon / (horizon + 60)
+    return np.asarray((1 - share) * fitted + share * average(believable, RISKMETRICS))
 
 
-def _ranges(bars: Bars, scale: Scale) -> Floats:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return scale.level(bars.high) - scale.level(bars.low)
+def _without_stray_ticks(variance: Floats, steps: Floats) -> Floats:
+    """A range of twenty times what closes move, now and lately, is a bad tick and no storm."""
+    moves = np.maximum(np.abs(steps), average(np.abs(steps), 10, steps != 0))
+    return np.where(moves > 0, np.minimum(variance, 200 * moves**2), variance)
 
 
-def _sizes(steps: Floats, ranges: Floats) -> Floats:
-    """How far each bar moved. Half the range estimates that with less noise than the step does."""
-    moves = np.abs(steps)
-    usual = _past_mean(moves, moves > 0, RECENT)[:-1]
-    believable = np.minimum(ranges / 2, 10 * np.maximum(moves, usual))  # a stray tick is no storm
-    return np.where(np.isfinite(ranges) & (ranges > 0), 0.8 * believable + 0.2 * moves, moves)
+def _inputs(variance: Floats, anchor: Floats, steps: Floats, volume: Floats) -> dict[str, Floats]:
+    """Constants centre each input near zero."""
+    inputs, sizes = {"constant": np.ones(len(steps))}, np.sqrt(variance)
+    for bars in (1, 5, 20, 120, 500):
+        inputs[f"size {bars}"] = np.log(average(sizes, bars) ** 2 / anchor).clip(-6, 6) + 0.25
+    usual = np.sqrt(average(variance, 10))
+    for bars in (2, 7, 30):
+        trend = (bars**0.5 * average(steps, bars) / usual).clip(-3, 3)
+        inputs[f"trend {bars}"], inputs[f"strength {bars}"] = trend, np.abs(trend) - 0.4
+    traded = volume > 0
+    busy = np.log(np.where(traded, volume, 1))
+    for bars in (1, 5):
+        excess = average(busy, bars, traded) - average(busy, 30, traded)
+        inputs[f"volume {bars}"] = excess.clip(-2, 2) * traded
+    return inputs
 
 
-def _season(sizes: Floats, times: Times) -> Floats:
-    """How much livelier than usual each bar's weekday and hour have been."""
-    hours = times.astype("datetime64[h]").astype(np.int64)
-    moved = sizes > 0
-    season = np.ones(len(times))
-    for slots in (hours // 24 % 7, hours % 24):
-        adjusted = sizes / season[:-1]
-        surprise = np.minimum(adjusted / _past_mean(adjusted, moved, RECENT)[:-1], 4)
-        surprise /= _past_mean(surprise, moved, LONG_RUN, PRIOR_BARS)[:-1]
-        slots_differ = np.logical_or.accumulate(slots != slots[0])
-        for slot in set(slots.tolist()):
-            here = (slots == slot) & slots_differ
-            season[here] *= _past_mean(surprise, moved & here[:-1], SEASON, PRIOR_BARS)[here]
-    return season
-
-
-def _expected(sizes: Floats, steps: Floats, season: Floats) -> Floats:
-    """A fixed blend of past sizes, times a learnt correction; both are net of the season."""
-    moved = sizes > 0  # a closed market says nothing of how it will move when it opens
-    long_run = _past_mean(sizes, moved, LONG_RUN)
-    floor = 0.05 * long_run
-    recent = _past_mean(sizes, moved, RECENT) + floor
-    heat = np.log([(_past_mean(sizes, moved, bars) + floor) / long_run for bars in HALF_LIVES])
-    trend = np.array([_past_mean(steps, moved, bars) * bars**0.5 / recent for bars in HALF_LIVES])
-    blend = long_run * np.exp(sum(w * row for w, row in zip(PRIOR_WEIGHTS, heat, strict=True)))
-
-    calendar = 5 * np.log(season)  # as wide as the other features, which share its penalty
-    features = np.stack([*heat, *trend, *np.abs(trend), calendar, np.ones(len(blend))], axis=1)
-    outcome = 0.6 * sizes + 0.4 * np.abs(steps) / season[:-1]  # intervals are about the close
-    # Close to log(outcome / blend), without the long lower tail that tiny steps would give it.
-    target = 2 * (np.sqrt(np.minimum(outcome / blend[:-1], 10)) - 1)
-    correction = _walk_forward(features.clip(-5, 5), target, moved & (moved.cumsum() > WARM_UP))
-    expected: Floats = blend * np.exp(correction.clip(-2, 2))
-    return expected
-
-
-def _walk_forward(features: Floats, target: Floats, usable: Mask) -> Floats:
-    """Each row's prediction from a ridge regression on the blocks of rows before its own."""
-    width = features.shape[1]
-    whole = len(target) // REFIT_EVERY * REFIT_EVERY
-    rows = (np.column_stack([features[:-1], target]) * usable[:, None])[:whole]
-    fade = 0.5 ** (REFIT_EVERY / MEMORY)
-    moments = [np.zeros((width + 1, width + 1))]
-    for block in rows.reshape(-1, REFIT_EVERY, width + 1):
-        moments.append(fade * moments[-1] + block.T @ block)
-    sums = np.array(moments)
-    weights = np.linalg.solve(sums[:, :-1, :-1] + PRIOR_BARS * np.eye(width), sums[:, :-1, -1:])
-    predictions: Floats = (features * weights[np.arange(len(features)) // REFIT_EVERY, :, 0]).sum(1)
-    return predictions
-
-
-def _past_mean(values: Floats, counted: Mask, half_life: float, prior_bars: float = 0) -> Floats:
-    """Exponentially weighted mean of the counted values before each bar.
-
-    It is 1 before the first of them, and is drawn towards 1 by `prior_bars` imagined ones.
-    """
-    fade = 0.5 ** (1 / half_life)
-    kept = values[counted].tolist()
-    totals = np.fromiter(accumulate(kept, lambda total, value: fade * total + value), float)
-    weights = (1 - fade ** np.arange(1, len(kept) + 1)) / (1 - fade)
-    means: Floats = np.append(1.0, (totals + prior_bars) / (weights + prior_bars))
-    return means.take(np.append(0, np.cumsum(counted)))
+def _learn(x: Floats, missed: Floats, horizon: int) -> Floats:
+    """x · weights, with one step of Fisher scoring on QLIKE for each block of new outcomes."""
+    near, far = np.array(list(PRIOR.values())).T
+    weights = prior = far + (near - far) / horizon**0.5
+    penalty, fade = PRIOR_BARS * horizon**0.5, 0.5 ** (REFIT / MEMORY)
+    stiffness = information = penalty * np.eye(len(prior))
+    fitted, learnt = np.empty(len(x)), WARM_UP
+    for origin in range(0, len(x), REFIT):
+        if (stop := unknown_from(origin, horizon)) > learnt:
+            new, outcomes, learnt = x[learnt:stop], missed[learnt:stop], stop
+            information = fade * information + (1 - fade) * stiffness + new.T @ new
+            misses = np.minimum(outcomes * np.exp(-new @ weights), LARGEST_MISS) - 1
+            pull = new.T @ misses - (1 - fade) * penalty * (weights - prior)
+            weights = weights + np.linalg.solve(information, pull)
+        fitted[origin : origin + REFIT] = (x[origin : origin + REFIT] * weights).sum(axis=1)
+    return fitted.clip(-4, 4)

@@ -71,7 +71,7 @@ class Options(Canvas, can_focus=True):
 
     def _line(self, skin: Skin) -> Text:
         labels = self._labels
-        roomy = self.size.width >= 32
+        roomy = self.size.width >= max(sum(len(label) + 4 for label in labels.values()) - 2, 32)
         inside, between = " " * (roomy or not self._many), " " * (1 + roomy)
         on, off = "■□" if self._many else "●○"
         parts = []
@@ -85,7 +85,7 @@ class Options(Canvas, can_focus=True):
                 style = solid(skin, role)
             mark = on if chosen else off
             parts.append(Text.assemble((mark + inside + label, style + clickable(f"point({at})"))))
-        return Text(between, no_wrap=True, overflow="crop").join(parts)
+        return Text(between).join(parts)
 
 
 class Field(Input):

@@ -23,6 +23,7 @@ def convergence_chart(
     upto: int | None = None,
     title: str = "",
     height: int = 12,
+    base: str = "naive",
 ) -> Chart:
     """Errors by iteration, from 0, drawn up to and including `upto`.
 
@@ -38,7 +39,7 @@ def convergence_chart(
     ]
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(curves, skin, grid.width))
+        top = draw_legend(grid, title, _keys(curves, skin, grid.width, base))
         rows = plot_rows(grid, top)
         y = _axis(low, high, rows, logarithmic)
         left = gutter(grid, y)
@@ -73,13 +74,13 @@ def _axis(low: float, high: float, rows: int, logarithmic: bool) -> Axis:
     return value_axis((low, high), rows)
 
 
-def _keys(curves: list[tuple[str, Floats, Role]], skin: Skin, width: int) -> list[Key]:
+def _keys(curves: list[tuple[str, Floats, Role]], skin: Skin, width: int, base: str) -> list[Key]:
     keys = []
     for order, (name, errors, role) in enumerate(curves):
         known = errors[~np.isnan(errors)]
         latest = f" {numbers.ratio(float(known[-1]))}" if len(known) and width >= 44 else ""
         keys.append(Key(line_sample(skin, order), name + latest, skin.style(role)))
-    return [*keys, Key(skin.glyphs.dashed * 2, "naive", skin.style("naive"))]
+    return [*keys, Key(skin.glyphs.dashed * 2, base, skin.style("naive"))]
 
 
 def _draw_curve(plot: Plot, values: Floats, role: Role, order: int) -> None:

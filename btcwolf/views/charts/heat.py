@@ -24,12 +24,17 @@ def heat_map(
     title: str = "",
     selected: tuple[int, int] | None = None,
     height: int | None = None,
+    benchmark: str = "naive",
 ) -> Chart:
     """`values` is (rows, columns). NaN is pending and infinity failed. The lowest is in bold."""
     rows, columns = len(row_names), len(column_names)
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(skin)) if grid.height > rows + 1 else 0
+        top = (
+            draw_legend(grid, title, _keys(skin, f"below {benchmark}"))
+            if grid.height > rows + 1
+            else 0
+        )
         if not rows or not columns:
             grid.write(top, 0, "no data", skin.style("muted"))
             return
@@ -54,12 +59,12 @@ def heat_map(
     return Chart(paint, skin, rows + 2 if height is None else height)
 
 
-def _keys(skin: Skin) -> list[Key]:
+def _keys(skin: Skin, below: str) -> list[Key]:
     if not skin.colour:
         plain = skin.style("ink")
-        return [Key(skin.glyphs.down, "below naive", plain), Key(skin.glyphs.up, "above", plain)]
+        return [Key(skin.glyphs.down, below, plain), Key(skin.glyphs.up, "above", plain)]
     return [
-        Key("  ", "below naive", skin.tint("good", STRONGEST)),
+        Key("  ", below, skin.tint("good", STRONGEST)),
         Key("  ", "above", skin.tint("bad", STRONGEST)),
     ]
 

@@ -6,6 +6,7 @@ from btcwolf.errors import flag
 from btcwolf.runs import Run
 from btcwolf.views import results
 from btcwolf.views.table import Table, printable
+from btcwolf.views.verdict import verdict
 
 
 def summary(run: Run) -> list[str]:
@@ -14,7 +15,7 @@ def summary(run: Run) -> list[str]:
         lines.append(results.LOOK_AHEAD[run.settings.protocol])
     if run.missing:
         lines.append(f"Only {len(run.results)} of {len(run.systems)} systems finished.")
-    return [printable(line).replace("\n", " ") for line in (*lines, results.verdict(run))]
+    return [printable(line).replace("\n", " ") for line in (*lines, verdict(run))]
 
 
 def tables(run: Run, *, roomy: bool = True) -> list[Table]:

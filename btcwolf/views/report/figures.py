@@ -16,7 +16,7 @@ from btcwolf.engine.methods import DECOMPOSITIONS, Method
 from btcwolf.engine.settings import Settings
 from btcwolf.jobs.decompose import decompose_series
 from btcwolf.runs import Run
-from btcwolf.views import numbers, plots
+from btcwolf.views import numbers, plots, scores
 from btcwolf.views.series import describe_modes
 from btcwolf.views.skin import Skin
 
@@ -55,9 +55,9 @@ def _figures(run: Run) -> Iterator[tuple[str, Figure]]:
     name = plots.titled(run, result.system)
     chosen = ", which had the lowest validation error" if len(run.results) > 1 else ""
     mark = " (look-ahead)" if run.settings.look_ahead else ""
-    yield f"Test RMSE as a multiple of the naive forecast's{mark}.", _heat_map(run)
+    yield f"In the test: {plots.ratio_title(run)}{mark}.", _heat_map(run)
     yield f"Forecast against actual for {name}{chosen}.", _forecasts(run, result)
-    yield f"Convergence of the search for {name}.", _convergence(result)
+    yield f"Convergence of the search for {name}.", _convergence(run, result)
     decomps = (system.decomp for system in (result.system, *run.systems))
     decomp = next((each for each in decomps if each.package), DECOMPOSITIONS["vmd"])
     yield describe_modes(decomp, causal=False), _modes(run, decomp)
@@ -91,21 +91,21 @@ def _forecasts(run: Run, result: SystemResult) -> Figure:
         band.set(color=tint, alpha=0.15, linewidth=0, rasterized=len(times) > DENSE)
     top.plot(times, run.board.actual, color=SKIN.hex("ink"), label="Actual")
     top.plot(times, tested.points, color=tint, label="Forecast")
-    top.set_ylabel("Price")
+    top.set_ylabel(run.settings.target.capitalize())
     _legend(top)
     bottom.axhline(0, color=SKIN.hex("naive"), linestyle="--")
     bottom.plot(times, plots.excess_error(run, result), color=tint)
-    bottom.set_ylabel("Squared error\nover naive, %")
+    bottom.set_ylabel(f"{plots.loss_name(run)}\nover {scores.benchmark(run)}, %")
     return figure
 
 
-def _convergence(result: SystemResult) -> Figure:
+def _convergence(run: Run, result: SystemResult) -> Figure:
     figure = Figure(figsize=(WIDTH, 2.8))
     axes, (best, median) = figure.subplots(), plots.convergence(result.hunt)
     axes.plot(best, color=SKIN.hex("price"), marker="o", markersize=3, label="Best so far")
     axes.plot(median, color=SKIN.hex("pack"), marker="s", markersize=2.5, label="Pack median")
-    axes.axhline(1, color=SKIN.hex("naive"), linestyle="--", label="Naive")
-    axes.set(xlabel="Iteration", ylabel="Validation RMSE / naive")
+    axes.axhline(1, color=SKIN.hex("naive"), linestyle="--", label=scores.base(run).capitalize())
+    axes.set(xlabel="Iteration", ylabel=f"Validation error / {scores.base(run)}")
     axes.set_yscale("log" if 0 < best[-1] < 0.05 else "linear")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _legend(axes)

@@ -23,7 +23,9 @@ from btcwolf.tui.widgets.options import Options
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
 from btcwolf.views import audit as views
+from btcwolf.views.plots import ratio_title
 from btcwolf.views.results import protocol_label
+from btcwolf.views.scores import benchmark
 from btcwolf.views.skin import Skin
 from btcwolf.views.table import Column, Table, plain
 
@@ -117,9 +119,10 @@ class AuditPane(Pane):
         walk.show(side_by_side(systems, runs[3:], room))
         gain.show(gains(self.found) if self.found else WAITING)
         proof.show(views.probes_table(self.found) if self.found else WAITING)
-        entitle(real, f"RMSE x naive on {runs[0].series.name}", "shorter looks better; ┊ is naive")
+        key = f"shorter looks better; ┊ is {benchmark(runs[0])}"
+        entitle(real, f"{ratio_title(runs[0])} on {runs[0].series.name}", key)
         entitle(walk, "The same on a random walk, where any skill is false")
-        entitle(gain, "How much of the apparent gain over naive is look-ahead")
+        entitle(gain, "How much of the apparent gain is look-ahead")
         entitle(proof, "The proof: past features that moved when the future was changed")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

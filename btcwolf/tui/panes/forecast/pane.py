@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import Input
 
+from btcwolf.engine.settings import PRICE
 from btcwolf.errors import InputError
 from btcwolf.jobs.forecast import Forecast, check_price, forecast
 from btcwolf.prices.source import Source
@@ -110,7 +111,9 @@ class ForecastPane(Pane):
             self.redraw()
             return
         self._activity = Activity("forecast")
-        task = partial(forecast, source, plan.systems, plan.settings)
+        task = partial(
+            forecast, source, plan.systems, replace(plan.settings, target=PRICE, horizon=1)
+        )
         keep = partial(self._keep, source)
         self.session.launch(self._activity, task, keep, fresh=choices["saved"] == "fresh")
 

@@ -21,10 +21,10 @@ from btcwolf.views.results import (
     describe_test,
     protocol_label,
     results_table,
-    verdict,
 )
 from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Table, plain
+from btcwolf.views.verdict import verdict
 
 
 class Preview(Horizontal):
@@ -38,7 +38,6 @@ class Preview(Horizontal):
         self._ranking.can_focus = False
 
     def compose(self) -> ComposeResult:
-        entitle(self._map, "RMSE x naive")
         prices = Canvas(
             self._draw_prices, lambda: [self._peeked], id="peek-prices", classes="panel"
         )
@@ -61,6 +60,7 @@ class Preview(Horizontal):
             run = await in_thread(partial(runs.load, run_id))
             self._ranking.show(await in_thread(partial(results_table, run)), 0)
             self._peeked = run
+            entitle(self._map, plots.ratio_title(run))
         except BtcwolfError as error:
             self._peeked = error
             self._ranking.show(Table("", [], []))

@@ -5,7 +5,7 @@ import numpy as np
 from btcwolf.engine.methods import System
 from btcwolf.engine.search.spaces import params_at
 from btcwolf.tui.panes.hunt.playback import Playback
-from btcwolf.views import numbers, plots
+from btcwolf.views import numbers, plots, scores
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.pack import PackAxis, pack_chart
@@ -19,26 +19,43 @@ BAR_CELLS = 8
 
 
 def pack(playback: Playback, skin: Skin) -> Chart:
+    """For a hunt that has begun."""
     hunt, pair = playback.hunt, list(playback.pair)
-    x, y = (PackAxis(playback.space[i].name, playback.space[i].ticks()) for i in pair)
-    if not hunt:
-        return pack_chart(np.empty((0, 0, 2)), np.empty((0, 2)), x, y, skin)
-    places = np.array([snapshot.positions for snapshot in hunt])[:, :, pair]
-    trials = Trials(places.reshape(-1, 2), np.concatenate([each.fitness for each in hunt]))
-    at = min(playback.at, len(hunt) - 1)
-    return pack_chart(places[: at + 1], hunt[at].leaders[:, pair], x, y, skin, trials=trials)
+    at, errors = min(playback.at, len(hunt) - 1), np.array([each.fitness for each in hunt])
+    axes = [PackAxis(axis.name, axis.ticks()) for axis in playback.space]
+    places, leaders = np.array([each.positions for each in hunt]), hunt[at].leaders
+    trials = None
+    if len(axes) > 1:
+        trials = Trials(places[:, :, pair].reshape(-1, 2), errors.ravel())
+    else:  # the pack traces the error along its one axis; ranks spread the near ties out
+        ranked = np.unique(errors)
+        heights = np.linspace(0, 1, len(ranked))
+        ticks = np.unique(np.linspace(0, len(ranked) - 1, 5).astype(int))
+        axes.append(
+            PackAxis(
+                "error, by rank",
+                [(float(heights[i]), numbers.ratio(float(ranked[i]))) for i in ticks],
+            )
+        )
+        places = np.dstack([places, heights[np.searchsorted(ranked, errors)]])
+        leaders = np.c_[leaders, heights[np.searchsorted(ranked, hunt[at].leader_fitness)]]
+    x, y = (axes[i] for i in pair)
+    return pack_chart(places[: at + 1, :, pair], leaders[:, pair], x, y, skin, trials=trials)
 
 
 def convergence(playback: Playback, skin: Skin) -> Chart:
     curves = np.full((2, playback.last + 1), np.nan)
     if hunt := playback.hunt:
         curves[:, : len(hunt)] = plots.convergence(hunt)
-    return convergence_chart(curves[0], curves[1], skin, upto=playback.at)
+    return convergence_chart(
+        curves[0], curves[1], skin, upto=playback.at, base=scores.base(playback.run)
+    )
 
 
 def leaders(playback: Playback) -> Table:
     snapshot, space = playback.snapshot, playback.space
-    columns = [Column("", left=True), Column("x naive"), *(Column(axis.name) for axis in space)]
+    columns = [Column("", left=True), Column(f"x {scores.base(playback.run)}")]
+    columns += [Column(axis.name) for axis in space]
     if snapshot is None:
         return Table("", columns, [])
     rows = []

@@ -20,14 +20,14 @@ from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.masthead import time_left
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
-from btcwolf.views import plots
+from btcwolf.views import plots, scores
 from btcwolf.views.skin import Role, Skin
 
 PROMISE = "Here a pack of grey wolves closes in on each model's best hyperparameters."
 COMPILING = "The numerical kernels are being compiled. This takes a few seconds, once."
 READING = (
     "Each wolf tries some hyperparameters on bars before the test. The pack follows its three "
-    "best. An error of 1 ties with guessing no change."
+    "best. An error of 1 means that nothing was learnt."
 )
 DONE_COLOURS: dict[int, Role] = {1: "good", 2: "muted"}  # by column
 
@@ -95,11 +95,15 @@ class HuntPane(Pane, can_focus=False):
         self._queue.show(drawings.queue(playback, live), run.systems.index(playback.system))
         self._leaders.show(drawings.leaders(playback))
         entitle(self._pack, plots.titled(run, playback.system), border_keys(("a", "Other axes")))
-        entitle(self._curves, "Validation error, x naive")
+        entitle(self._curves, f"Validation error, x {scores.base(run)}")
         entitle(self._leaders, "Leaders")
         tally = f"{len(run.results)} of {len(run.systems)}"
         left = time_left(playback.activity) if live else ""
-        entitle(self._queue, "Queue, errors x naive", f"{tally} · {left}" if left else tally)
+        entitle(
+            self._queue,
+            f"Queue, errors x {scores.benchmark(run)}",
+            f"{tally} · {left}" if left else tally,
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.playback is not None

@@ -46,9 +46,9 @@ class Playback:
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
-        """The ways to choose the axes across and up."""
+        """The ways to choose the axes across and up. A lone axis is drawn against the error."""
         plain = list(combinations(range(len(self.space)), 2))
-        return plain + [(y, x) for x, y in plain]
+        return plain + [(y, x) for x, y in plain] or [(0, 1)]
 
     @property
     def pair(self) -> tuple[int, int]:

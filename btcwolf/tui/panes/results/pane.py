@@ -24,9 +24,10 @@ from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
 from btcwolf.views import plots
 from btcwolf.views.records import runs_csv
-from btcwolf.views.results import describe_test, verdict
+from btcwolf.views.results import describe_test
 from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import plain
+from btcwolf.views.verdict import verdict
 
 PROMISE = "Here every system is ranked beside the naive forecast, as it finishes."
 MAP_LINES = 9
@@ -101,7 +102,7 @@ class ResultsPane(Pane, can_focus=False):
             keys.append(("n", f"{hidden} more columns"))
         mark = "* LOOK-AHEAD · " * run.settings.look_ahead
         entitle(self.sheet, mark + describe_test(run), border_keys(*keys))
-        entitle(self._heat, "RMSE x naive" + " (look-ahead)" * run.settings.look_ahead)
+        entitle(self._heat, plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead)
         entitle(self._preview, "Forecast against actual", border_keys(("h", "Replay its hunt")))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

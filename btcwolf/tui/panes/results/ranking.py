@@ -42,7 +42,10 @@ def ranking_table(run: Run, order: Order, systems: list[System], live: bool) -> 
         columns.append(Column(header + mark if left else mark + header, left))
     naive = scores.naive_line(run)
     naive = naive._replace(scores=replace(naive.scores, strategy_return=run.board.buy_and_hold))
-    rows = [_row(run, naive, "", "no change; the return is buy and hold")]
+    what = (
+        "the last bar's" if scores.is_volatility(run) else "no change; the return is buy and hold"
+    )
+    rows = [_row(run, naive, "", what)]
     rows += [_system_row(run, system, live) for system in systems]
     rows += [_row(run, line, "", "") for line in scores.extra_lines(run) if not order.words]
     return Table("", columns, rows)
