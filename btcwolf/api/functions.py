@@ -1,4 +1,4 @@
-"""Studies, decompositions and audits on pandas and NumPy objects."""
+"""Studies and decompositions on pandas and NumPy objects."""
 
 import json
 import os
@@ -14,13 +14,11 @@ from numpy.typing import ArrayLike
 from btcwolf.dates import as_typed
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.decompose.modes import find_modes
-from btcwolf.engine.leaks.probe import LeakReport, probe
 from btcwolf.engine.methods import System, choose_decomposition, choose_systems
 from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
 from btcwolf.jobs.backtest import backtest
-from btcwolf.jobs.code_audit import Build, audit_function
 from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.forecast import predict
 from btcwolf.prices.load import from_pandas, load
@@ -137,18 +135,6 @@ def decompose(
         raise refusal
     settings = Settings(modes=modes, backend=backend)
     return find_modes(signal, choose_decomposition(decomp), settings, Workers(), causal=False).rows
-
-
-def audit(build: Build, prices: pd.Series | None = None, *, seed: int = 0) -> LeakReport:
-    """Find which columns of `build(prices)` see the future; by default on the bundled sample."""
-    seed = Settings(seed=seed).seed
-    if not callable(build):
-        raise InputError(f"An audit needs a function, not {type(build).__name__}.", "build")
-    if prices is None:
-        return audit_function(build, load(Source()), seed)
-    if not isinstance(prices, pd.Series):
-        raise InputError('An audit needs a Series of prices, such as frame["Close"].', "prices")
-    return probe(build, prices, seed)
 
 
 def _systems(*lists: Names) -> tuple[System, ...]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _GIVEN_ONCE = {
     **dict.fromkeys(("data", "ticker"), "`btcwolf batch` backtests several sources."),
     **dict.fromkeys(("decomp", "model"), "Join several with commas."),
-    **dict.fromkeys(("column", "symbol", "sheet", "method", "features"), ""),
+    **dict.fromkeys(("column", "symbol", "sheet", "method", "features", "forecaster"), ""),
     **dict.fromkeys(("predictions", "output"), ""),
 }
 
