@@ -47,6 +47,8 @@ DECOMPOSITIONS = _by_name(
     Method("ewt", "EWT", _DECOMPOSE, in_paper=True),
     Method("emd", "EMD", _DECOMPOSE, in_paper=True),
     Method("vmd", "VMD", _DECOMPOSE, in_paper=True),
+    Method("ceemdan", "CEEMDAN", _DECOMPOSE),
+    Method("ssa", "SSA", _DECOMPOSE),
 )
 
 _RGP = LogAxis("length", 1, 100), LogAxis("noise", 1e-3, 1e3)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.decompose import Splitter
+from btcwolf.engine.decompose import Splitter, ceemdan, ssa
 from btcwolf.errors import InputError, named
 
 VMDPY_MAX_SAMPLES = 10_000  # it keeps every iterate: 1 GB at this length
@@ -52,6 +52,36 @@ def _emd(signal: Floats, modes: int) -> Floats:
     return np.vstack([trend, np.zeros((modes - 1 - len(found), len(signal))), found[::-1]])
 
 
+def _ceemdan(signal: Floats, modes: int) -> Floats:
+    from PyEMD import CEEMDAN
+
+    ensemble = CEEMDAN(ceemdan.TRIALS, ceemdan.EPSILON, parallel=False, seed=ceemdan.SEED)
+
+    def sift(x: Floats, times: Floats | None = None, max_imf: int = -1) -> Floats:
+        # Only trials come with times. One without a mode would have its trend taken for the mode.
+        return ensemble.EMD.emd(x, None, max_imf) if times is None else _emd(x, 2)[::-1]
+
+    ensemble.emd = sift
+    with np.errstate(divide="ignore", invalid="ignore"):
+        *found, trend = ensemble.ceemdan(signal, np.arange(len(signal)), modes - 1)
+    return np.vstack([trend, np.zeros((modes - 1 - len(found), len(signal))), found[::-1]])
+
+
+def _ssa(signal: Floats, modes: int) -> Floats:
+    """The textbook's steps: embed, take the SVD, and average each term's antidiagonals."""
+    from scipy.linalg import hankel
+
+    lags = ssa.embedding_length(len(signal))
+    left, sizes, right = np.linalg.svd(hankel(signal[:lags], signal[lags - 1 :]), False)
+    kept = np.flatnonzero(sizes**2 > ssa.NEGLIGIBLE * sizes[0] ** 2)[:modes]
+    times = np.add.outer(np.arange(lags), np.arange(right.shape[1])).ravel()
+    components = np.zeros((modes, len(signal)))
+    for row, k in enumerate(sorted(kept, key=lambda k: np.linalg.norm(np.diff(left[:, k])))):
+        term = sizes[k] * np.outer(left[:, k], right[k])
+        components[row] = np.bincount(times, term.ravel()) / np.bincount(times)
+    return components
+
+
 def _vmd(signal: Floats, modes: int) -> Floats:
     from vmdpy import VMD
 
@@ -79,4 +109,6 @@ SPLITTERS = {
     "ewt": _batched(_ewt),
     "emd": _batched(_emd),
     "vmd": _batched(_vmd),
+    "ceemdan": _batched(_ceemdan),
+    "ssa": _batched(_ssa),
 }

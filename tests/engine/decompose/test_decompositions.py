@@ -9,6 +9,7 @@ from btcwolf.engine.methods import DECOMPOSITIONS
 from btcwolf.errors import InputError
 from tests.support import SHARED, needs_shared
 
+pytestmark = pytest.mark.usefixtures("few_trials")
 methods = pytest.mark.parametrize("method", DECOMPOSITIONS)
 backends = pytest.mark.parametrize("backend", ["fast", "reference"])
 
