@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, commands, intervals, kernels, resilience, tui
+from benchmarks import accuracy, commands, intervals, kernels, resilience, tui, volatility
 from benchmarks.measure import Inputs
 
 SECTIONS = {
@@ -18,6 +18,9 @@ SECTIONS = {
     "accuracy": accuracy.main,
     "issued": accuracy.issued,
     "intervals": intervals.main,
+    "volatility": volatility.main,
+    "horizons": volatility.horizons,
+    "targets": volatility.costs,
     "tui": tui.main,
     "panes": tui.every_pane,
     "store": resilience.main,

@@ -42,5 +42,10 @@ def issued(inputs: Inputs) -> None:
     for name, bars in cases:
         run = completed(bars, "all", "all", Settings(), save=False)
         alone, safe = alone_and_issued(run)
-        figures = alone.max(), safe.max(), (safe / alone).max(), run.combined.rmse_ratio
+        figures = (
+            alone.max(),
+            safe.max(),
+            (safe / alone).max(),
+            run.extra_scores["combined"].rmse_ratio,
+        )
         row(name, *(f"{figure:.4f}" for figure in figures))

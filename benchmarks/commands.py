@@ -31,7 +31,7 @@ def studies(inputs: Inputs) -> None:
     ours = *BTCWOLF, "run", *inputs.paper_flags, "--fresh"
     one = "--decomp", "vmd", "--model", "rgp"
     process(*ours, *EVERYTHING)  # compiles
-    header("Execution", "Stock libraries", "btcwolf", "Ratio", "On one core", "Ratio")
+    header("Work", "Stock libraries", "btcwolf", "Ratio", "On one core", "Ratio")
     for name, theirs, flags in (
         ("VMD + RGP", one, one),
         ("VMD + RGP, baseline with fast-vmdpy", (*one, "--fast-vmd"), one),
@@ -56,7 +56,7 @@ def scaling(inputs: Inputs) -> None:
         close.tail(int(file.stem)).to_csv(file)
     header("Hourly rows", "1,827", "18,270", "Ratio")
     for system in choose_systems("all", "all"):
-        flags = "--decomp", system.decomp, "--model", system.model, "--fresh"
+        flags = "--decomp", system.decomp.name, "--model", system.model.name, "--fresh"
         short, long = (process(*BTCWOLF, "run", "--data", file, *flags) for file in files)
         row(system.label, short, long, f"{long.seconds / short.seconds:.1f}x")
 

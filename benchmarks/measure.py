@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from btcwolf.engine.bars import Bars
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
@@ -17,6 +18,7 @@ from btcwolf.prices.source import Source
 BTCWOLF = (str(Path(sys.executable).with_name("btcwolf")),)
 EVERYTHING = ("--decomp", "all", "--model", "all")
 SERIES = ("eth-usd", "sp500-gspc", "btc-usd-hourly")
+EVERY_SERIES = ("btc-usd-yahoo", "doge-usd", "spy", "aapl", "wti-cl-f", *SERIES)
 PAPER_START, PAPER_END = "2018-03-27", "2023-03-27"
 PAPER_DATES = ("--start", PAPER_START, "--end", PAPER_END)
 
@@ -45,6 +47,13 @@ class Inputs:
     @property
     def paper_flags(self) -> tuple[str, ...]:
         return ("--data", self.file("btc-usd-yahoo"), *PAPER_DATES)
+
+
+def windows(bars: Bars, rows: int = 1827, most: int = 4) -> list[Bars]:
+    """The latest stretch and earlier ones, whose tests do not overlap. All have a logarithm."""
+    stride = max(rows // 5 + 1, (len(bars) - rows) // most)
+    found = [bars[end - rows : end] for end in range(len(bars), rows - 1, -stride)[:most]]
+    return [window for window in found if window.close.min() > 0]
 
 
 def row_counts(inputs: Inputs) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from btcwolf.engine.backtest.combination import combine
+from btcwolf.engine.backtest.targets import TARGETS
 from btcwolf.engine.bars import Bars
 from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import Settings
@@ -32,6 +33,25 @@ def cycles(rows, seed=0, periods=(7.3, 19.0)):
     """A 0.5% random walk plus two 3% cycles: a series with real skill to be had."""
     waves = sum(0.03 * np.sin(2 * np.pi * np.arange(rows) / period) for period in periods)
     return daily(random_walk(rows, seed, 0.005).close * np.exp(waves))
+
+
+def candles(deviations, hours=24, seed=0):
+    """Bars whose opens, highs and lows come from a path of 24 ticks each."""
+    ticks = np.random.default_rng(seed).normal(size=(len(deviations), 24)) / 24**0.5
+    path = 100 * np.exp((ticks * deviations[:, None]).cumsum()).reshape(-1, 24)
+    times = np.datetime64("2020-01-06", "s") + np.arange(len(path)) * np.timedelta64(hours, "h")
+    return Bars(times, path[:, -1].copy(), path.max(axis=1), path.min(axis=1), path[:, 0].copy())
+
+
+def stormy(rows, seed=0):
+    """Volatility that comes and goes, which is there to be forecast."""
+    return candles(0.02 * np.exp(0.7 * np.sin(np.arange(rows) / 30)), seed=seed)
+
+
+def target_of(bars, test, horizon=1, kind="price", coming=None):
+    if coming is None:
+        coming = bars.times[-1] + (bars.times[-1] - bars.times[-2]) * np.arange(1, horizon + 1)
+    return TARGETS[kind](bars, coming, test, horizon)
 
 
 def write_csv(path, bars):

@@ -23,7 +23,15 @@ def test_run_gives_the_engines_numbers_and_saves_nothing(home):
     result = btcwolf.run(CLOSE, "vmd", "rgp,knn", **SMALL)
     assert not home.exists()
     expected = completed(BARS, "vmd", "rgp,knn").board
-    assert result.scores.model.tolist() == ["naive", "rgp", "knn", "combined"]
+    assert result.scores.model.tolist() == [
+        "naive",
+        "rgp",
+        "knn",
+        "drift",
+        "ar",
+        "seasonal",
+        "combined",
+    ]
     assert result.scores.rmse[1:3].tolist() == [s.rmse for s in expected.scores.values()]
     rgp = result.predictions.query("model == 'rgp'").set_index("date")
     assert rgp.actual.to_dict() == CLOSE.tail(80).to_dict()

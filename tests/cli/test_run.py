@@ -29,7 +29,10 @@ def test_json_keeps_the_contract(cli, study):
 def test_predictions_are_dated_by_the_bar_forecast(cli, study, prices, tmp_path):
     run = cli.json("run", *study, "--predictions", tmp_path / "p.csv")
     rows, closes = table((tmp_path / "p.csv").read_text()), table(prices.read_text())
-    assert ",".join(rows) == "date,decomp,model,protocol,actual,forecast,lo90,hi90"
+    assert (
+        ",".join(rows)
+        == "date,decomp,model,protocol,actual,forecast,lo90,hi90,origin,horizon,target"
+    )
     assert rows[["date", "actual"]].values.tolist() == closes.tail(60).values.tolist()
     assert (rows.forecast - rows.actual).abs().mean() == pytest.approx(run["systems"][0]["mae"])
     assert ((rows.lo90 < rows.forecast) & (rows.forecast < rows.hi90)).all()
@@ -53,7 +56,8 @@ def test_look_ahead_is_labelled_in_every_format(cli, study, protocol, tmp_path):
     assert "LOOK-AHEAD" in cli(*args).stdout
     run = cli.json(*args, "--predictions", tmp_path / "p.csv")
     assert (run["look_ahead"], run["systems"][0]["coverage90"]) == (True, None)
-    assert table(cli(*args, "--format", "csv").stdout).look_ahead.tolist() == [False, True]
+    rows = table(cli(*args, "--format", "csv").stdout)
+    assert rows.model[rows.look_ahead].tolist() == ["rgp"]
     assert set(table((tmp_path / "p.csv").read_text()).protocol) == {protocol}
 
 

@@ -43,7 +43,7 @@ def test_names_stay_text_in_markdown_latex_and_csv(cli, run_id):
 
     page = BeautifulSoup(MarkdownIt().enable("table").render(exported("markdown")), "html.parser")
     assert NAME in page.text
-    assert len(page.table("tr")) == 7
+    assert len(page.table("tr")) == 9
     assert r"\textbackslash{}input\{x\} 5\% \& \$y\$\_\textbar{}" in exported("latex")
     assert exported("csv").splitlines()[1].startswith("'=<script>")
     assert json.loads(exported("json"))["data"]["name"] == NAME

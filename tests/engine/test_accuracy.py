@@ -4,7 +4,19 @@ import numpy as np
 import pytest
 
 from btcwolf.engine.settings import Settings
-from tests.support import completed, cycles, daily, needs_shared, paper_window, random_walk, small
+from btcwolf.prices.load import load
+from btcwolf.prices.source import Source
+from tests.support import (
+    SHARED,
+    candles,
+    completed,
+    cycles,
+    daily,
+    needs_shared,
+    paper_window,
+    random_walk,
+    small,
+)
 
 
 def ratios(run):
@@ -84,9 +96,36 @@ def test_a_freak_day_does_not_make_forecasts_wild():
     usual = np.diff(np.log(close[:330])).std()
     before_refit = slice(30)
     for result in run.results.values():
-        assert (
-            np.abs(np.log(run.target.tested(result.forecasts).points / run.board.previous))[
-                before_refit
-            ].max()
-            < 3.2 * usual
-        )
+        moves = np.log(run.target.tested(result.forecasts).points / run.board.previous)
+        assert np.abs(moves[before_refit]).max() < 3.2 * usual
+
+
+def test_cycles_are_found_five_bars_ahead():
+    run = completed(cycles(900), "vmd", "rgp,linear", small(horizon=5, wolves=8), save=False)
+    assert max(ratios(run).values()) < 0.6
+    assert len(run.winners) == 2
+
+
+@pytest.mark.parametrize("horizon", [7, 30])
+def test_random_walks_are_seldom_beaten_at_long_horizons(horizon):
+    walks = (random_walk(900, seed) for seed in range(40))
+    runs = [completed(w, "none", "linear", small(horizon=horizon), save=False) for w in walks]
+    assert sum(bool(run.winners) for run in runs) <= 2
+    assert sum(s.direction_p < 0.05 for run in runs for s in run.board.scores.values()) <= 4
+
+
+@needs_shared
+@pytest.mark.parametrize(("horizon", "most"), [(1, 0.92), (7, 0.97), (30, 1.03)])
+def test_volatility_beats_log_har_on_real_series(horizon, most):
+    settings, found = Settings(target="volatility", horizon=horizon, iterations=5), []
+    for name in ("btc-usd-yahoo", "eth-usd", "doge-usd", "spy", "aapl", "wti-cl-f"):
+        bars = load(Source(data=str(SHARED / "series" / f"{name}.csv"))).bars
+        for window in (bars[:1827], bars[-1827:]):
+            found += ratios(completed(window, settings=settings, save=False)).values()
+    assert np.mean(found) <= most
+
+
+def test_a_cycle_in_volatility_that_the_model_misses_is_learnt():
+    bars = candles(0.02 * np.exp(0.6 * np.sin(np.arange(1200) * 2 * np.pi / 9)))
+    run = completed(bars, "vmd", "linear", small(target="volatility", wolves=8), save=False)
+    assert ratios(run)["VMD + Linear"] < 0.4 * run.extra_scores["volatility_model"].qlike_ratio

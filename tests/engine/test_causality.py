@@ -1,6 +1,6 @@
 """No forecast may depend on its own bar or a later one."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
@@ -8,18 +8,19 @@ import pytest
 
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.load import from_pandas
-from tests.support import completed, cycles, daily, random_walk, small
+from tests.support import completed, cycles, daily, random_walk, small, stormy
 
 TEST = 250
 BARS = cycles(330)
 
 
 def forecasts(bars, upto, decomp="all,none", model="all", **changes):
-    """Each system's forecast and bounds for the test bars up to and including `upto`."""
+    """Each forecaster's forecasts and bounds, from the test's origins before `upto`."""
     settings = small(test_start=str(bars.times[TEST]), **changes)
     run = completed(bars, decomp, model, settings, save=False)
     assert not run.failures
-    kept = {system: each.between(TEST - 1, upto) for system, each in run.board.systems.items()}
+    every = {**run.board.systems, **run.extras}
+    kept = {name: each.between(TEST - 1, upto) for name, each in every.items()}
     return {system: np.array([each.points, *each.band]) for system, each in kept.items()}
 
 
@@ -36,7 +37,7 @@ def moved(one, other):
 @pytest.mark.parametrize("row", [TEST, TEST + 30, TEST + 47])
 def test_cutting_or_changing_the_future_leaves_every_forecast_as_it_was(row):
     real = forecasts(BARS, row)
-    assert len(real) == 25
+    assert len(real) > 25
     assert not moved(real, forecasts(BARS[: row + 1], row))
     assert not moved(real, forecasts(changed_from(BARS, row), row))
 
@@ -47,6 +48,26 @@ def test_a_leaky_pipeline_fails_the_same_test(protocol):
         return forecasts(bars, TEST + 47, "all", "rgp", protocol=protocol)
 
     assert len(moved(leaky(BARS), leaky(changed_from(BARS, TEST + 47)))) == 4
+
+
+@pytest.mark.parametrize(
+    ("target", "horizon"), [("price", 7), ("volatility", 1), ("volatility", 9)]
+)
+@pytest.mark.parametrize("row", [TEST, TEST + 31])
+def test_horizons_and_volatility_see_nothing_after_their_origin(target, horizon, row):
+    bars = replace(stormy(330), volume=random_walk(330, step=0.2).close)
+    other = replace(stormy(330, seed=1), volume=bars.volume[::-1])
+    spliced = Bars(
+        *(np.r_[a[:row], b[row:]] for a, b in zip(*map(astuple, (bars, other)), strict=True))
+    )
+
+    def made(given, upto=row):
+        return forecasts(given, upto, "vmd,none", "all,linear", target=target, horizon=horizon)
+
+    real = made(bars)
+    assert not moved(real, made(spliced))
+    assert not moved(real, made(bars[: row + horizon]))
+    assert len(moved(made(bars, row + 1), made(spliced, row + 1))) == len(real)
 
 
 def test_tomorrows_forecast_is_the_one_that_the_backtest_later_makes():
@@ -62,8 +83,8 @@ def test_a_negative_price_to_come_changes_nothing_before_it(turn):
     close[turn] = -37.0
     oil = replace(BARS, close=close)
     assert not moved(forecasts(oil, turn, "vmd", "rgp"), forecasts(BARS, turn, "vmd", "rgp"))
-    (whole,) = forecasts(oil, len(oil), "vmd", "rgp").values()
-    assert whole.shape == (3, len(oil) - TEST + 1)
+    whole = np.array([*forecasts(oil, len(oil), "vmd", "rgp").values()])
+    assert whole.shape[1:] == (3, len(oil) - TEST + 1)
     assert np.isfinite(whole).all()
 
 

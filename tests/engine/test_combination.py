@@ -46,7 +46,7 @@ def test_on_dogecoins_wildest_year_no_system_makes_the_issued_forecast_lose():
     run = completed(series.bars, "all", "all", Settings(), save=False)
     alone, issued = alone_and_issued(run)
     assert alone.max() > 1.05
-    assert max(*issued, run.combined.rmse_ratio) <= 1.01
+    assert max(*issued, run.extra_scores["combined"].rmse_ratio) <= 1.01
 
 
 def test_on_cycles_it_keeps_each_systems_skill():
@@ -54,7 +54,7 @@ def test_on_cycles_it_keeps_each_systems_skill():
     alone, issued = alone_and_issued(run)
     assert alone.max() < 0.8
     assert (issued <= 1.1 * alone).all()
-    assert run.combined.beats_naive
+    assert run.extra_scores["combined"].beats_naive
 
 
 @pytest.mark.parametrize("change", [0.7, -0.3])

@@ -4,11 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import mean_pinball_loss
 
-from btcwolf.engine.bars import Scale
 from btcwolf.engine.evaluate.scores import coverage, interval_score
 from btcwolf.engine.risk.distribution import LEVELS, error_distribution
-from btcwolf.engine.risk.volatility import volatility
-from tests.support import cycles, daily, random_walk
+from tests.support import cycles, daily, random_walk, target_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -21,7 +19,7 @@ def spread(levels, forecasts, sigma, start):
 def spread_of(bars, start, steps=0.0):
     """Around the naive forecast plus `steps`."""
     levels = np.log(bars.close)
-    sigma = volatility(bars, bars.times[-1] + np.timedelta64(1, "D"), Scale.LOG)
+    sigma = np.append(np.nan, target_of(bars, min(start, 80)).sigma)
     return spread(levels, np.append(levels[0], levels) + steps, sigma, start)
 
 
@@ -65,7 +63,7 @@ def test_a_skilful_system_gets_the_width_of_its_own_noise():
 
 def test_a_poor_system_gets_wider_intervals():
     steps = np.random.default_rng(1).normal(0, 0.06, 1828) * (np.arange(1828) >= 1221)
-    assert covered(random_walk(1827), 1461, steps) == pytest.approx(90, abs=3)
+    assert covered(random_walk(1827), 1300, steps) == pytest.approx(90, abs=3)
 
 
 def test_a_long_flat_stretch_does_not_narrow_what_follows():
@@ -115,3 +113,14 @@ def test_interval_score_is_the_scaled_pinball_loss_of_both_bounds(level):
 
 def test_an_outcome_on_the_bound_is_covered():
     assert coverage(np.array([0, 1, 2, 3.0]), np.zeros(4), np.full(4, 2.0)) == 75
+
+
+@pytest.mark.parametrize("horizon", [7, 30])
+def test_long_horizons_are_covered_as_stated(horizon):
+    shares = []
+    for seed in range(12):
+        steps = np.random.default_rng(seed).standard_t(5, 2000)
+        target = target_of(daily(np.exp(0.01 * steps.cumsum())), 1000, horizon)
+        tested = target.tested(target.with_band(target.naive))
+        shares.append(coverage(target.actual(tested), *tested.band))
+    assert np.mean(shares) == pytest.approx(90, abs=3)

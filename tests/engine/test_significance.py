@@ -93,3 +93,34 @@ def test_direction_leaves_out_rows_that_stood_still():
 def test_a_forecast_that_never_changes_its_mind_cannot_be_tested():
     assert np.isnan(direction(ERRORS, np.zeros(12))).all()
     assert direction(ERRORS, np.ones(12)) == pytest.approx((700 / 12, math.nan), nan_ok=True)
+
+
+def overlapping(horizon, *shape):
+    """Errors of forecasts `horizon` bars ahead, along the last axis: sums of that many shocks."""
+    shocks = np.random.default_rng(horizon).normal(size=(*shape[:-1], shape[-1] + horizon))
+    totals = shocks.cumsum(axis=-1)
+    return totals[..., horizon:] - totals[..., :-horizon]
+
+
+@pytest.mark.parametrize("horizon", [5, 30])
+def test_overlapping_errors_seldom_break_a_true_tie(horizon):
+    pairs = overlapping(horizon, 600, 2, 366) ** 2
+    aware, unaware = ([diebold_mariano(*pair, h).p < 0.05 for pair in pairs] for h in (horizon, 1))
+    assert np.mean(aware) < 0.065
+    assert np.mean(unaware) > 0.2
+
+
+def test_a_real_gap_is_found_despite_the_overlap():
+    pairs = overlapping(5, 100, 2, 366) ** 2
+    assert np.mean([diebold_mariano(a / 2, b, 5).p < 0.05 for a, b in pairs]) > 0.8
+
+
+@pytest.mark.parametrize("horizon", [5, 30])
+def test_overlapping_moves_seldom_show_a_false_sense_of_direction(horizon):
+    found = [direction(*pair, horizon).p < 0.05 for pair in overlapping(horizon, 600, 2, 366)]
+    assert np.mean(found) < 0.06
+
+
+def test_overlapping_equals_stay_in_the_confidence_set():
+    draws = overlapping(30, 100, 4, 366) ** 2
+    assert np.mean([confidence_set(each.T, horizon=30).min() < 0.1 for each in draws]) < 0.14

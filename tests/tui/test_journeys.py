@@ -18,16 +18,14 @@ from tests.support import cycles, random_walk, write_csv
 from tests.tui.driving import opened
 from tests.yahoo_replay import OFFLINE, chart, ending_yesterday, replay
 
+BASELINES = "drift", "ar", "seasonal"
 ENDLESS = {"wolves": "200", "iterations": "500"}
 
 
 def column(user, header):
     rows = user.app.pane.sheet.table.rows
-    return [
-        row.cells[headers(user.session.run).index(header)]
-        for row in rows[1:]
-        if row.cells[0] != "Combined"
-    ]
+    systems = [row for row in rows if " + " in row.cells[0]]
+    return [row.cells[headers(user.session.run).index(header)] for row in systems]
 
 
 async def test_a_run_gives_the_numbers_of_the_command_that_it_shows(small, tmp_path, monkeypatch):
@@ -111,7 +109,7 @@ async def test_sort_filter_open_and_copy(small):
 
         await user.press("4", "escape", "c")
         assert len(column(user, "System")) == 4
-        assert len(list(csv.DictReader(user.app.clipboard.splitlines()))) == 6
+        assert len(list(csv.DictReader(user.app.clipboard.splitlines()))) == 6 + len(BASELINES)
 
 
 async def test_exports_never_replace_a_file(small):
@@ -127,7 +125,7 @@ async def test_exports_never_replace_a_file(small):
     assert Path("btcwolf-run-1.csv").read_text() == Path("btcwolf-run-1-2.csv").read_text()
     rows = list(csv.DictReader(Path("btcwolf-run-1.csv").read_text().splitlines()))
     systems = json.loads(Path("btcwolf-run-1.json").read_text())["systems"]
-    assert [float(row["rmse"]) for row in rows[1:-1]] == [system["rmse"] for system in systems]
+    assert [float(row["rmse"]) for row in rows[1:5]] == [system["rmse"] for system in systems]
 
 
 @pytest.mark.parametrize("name", ["report.html", "a.md", "a.TEX", "a.json", "a.csv"])
@@ -311,5 +309,18 @@ async def test_a_failing_system_is_shown_and_the_rest_finish(small, monkeypatch)
         await user.do("r", "4")
         await user.sees("2 failed")
         assert column(user, "RMSE")[2:] == ["failed", "failed"]
-        await user.do("end", "up", "h")
+        await user.do("down", "down", "down", "h")
         await user.sees("ArithmeticError: [/overflow]")
+
+
+async def test_volatility_with_a_model_of_one_axis(small):
+    async with opened(small | {"model": "linear"}) as user:
+        await user.click("volatility")
+        await user.enter("horizon", "5")
+        await user.do("r")
+        await user.sees("error, by rank")
+        await user.do("a", "4")
+        await user.sees("log-HAR")
+        assert "volatility over 5 days" in user.screen
+        await user.press("down", "enter")
+        await user.sees("Cumulative QLIKE")

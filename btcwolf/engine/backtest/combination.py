@@ -19,16 +19,25 @@ def combine(target: Target, members: Sequence[Forecasts]) -> tuple[Forecasts, Fl
     shares = 1 / losses if losses.all() else 1.0 * (losses == 0)
     shares /= shares.sum()
     mean = np.sum(shares[:, None] * [each.points for each in members], axis=0)
-    first, by_part = members[0].origins[0], []
-    for part in target.parts:
-        scale, base = part.scale, part.base[first:]
-        moves = scale.level(mean[: len(base)]) - scale.level(base)
-        outcomes = scale.level(part.values[first + part.horizon :])
-        outcomes = outcomes - scale.level(base[: len(outcomes)])
-        weights = earned(moves, outcomes, part.sigma[first:], part.horizon) * (not part.coarse)
-        points = np.where(weights > 0, scale.price(scale.level(base) + weights * moves), base)
-        by_part.append(part.with_band(part.forecasts(points)))
-    return target.joined(by_part), shares * weights[-1]
+    by_part = [
+        trusted(part, mean[: len(part.bars) - members[0].origins[0]]) for part in target.parts
+    ]
+    banded = (part.with_band(found) for part, (found, _) in zip(target.parts, by_part, strict=True))
+    return target.joined([*banded]), shares * by_part[-1][1]
+
+
+def trusted(target: Target, points: Floats, least: float = 0) -> tuple[Forecasts, float]:
+    """Points that run up to the last bar, drawn back towards the base; and the last weight."""
+    first, scale = len(target.bars) - len(points), target.scale
+    base = scale.level(target.base[first:])
+    moves, outcomes = (
+        scale.level(points) - base,
+        scale.level(target.values[first + target.horizon :]),
+    )
+    weights = earned(moves, outcomes - base[: len(outcomes)], target.sigma[first:], target.horizon)
+    weights = np.maximum(weights * (not target.coarse), least)
+    kept = np.where(weights > 0, scale.price(base + weights * moves), target.base[first:])
+    return target.forecasts(kept), float(weights[-1])
 
 
 def earned(moves: Floats, outcomes: Floats, sigma: Floats, horizon: int = 1) -> Floats:

@@ -9,9 +9,9 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Ints, Times
 from btcwolf.engine.bars import Bars, Scale
 from btcwolf.engine.forecasts import BAND, Forecasts, unknown_from
-from btcwolf.engine.risk.averages import average, window_means
+from btcwolf.engine.risk.averages import average
 from btcwolf.engine.risk.distribution import ErrorDistribution, error_distribution
-from btcwolf.engine.risk.variance import bar_variance
+from btcwolf.engine.risk.variance import bar_variance, mean_variance
 from btcwolf.engine.risk.volatility import expected_variance
 from btcwolf.engine.settings import PRICE, VOLATILITY
 
@@ -26,6 +26,7 @@ class Target:
     name: ClassVar[str] = PRICE
     benchmark: ClassVar[str] = "naive"  # what scores are a multiple of
     drifts: ClassVar[bool] = True  # whether a fit may follow the mean of what the base misses
+    trust: ClassVar[float] = 1  # the share of a system's correction that counts before it is earned
 
     bars: Bars
     coming: Times
@@ -154,15 +155,14 @@ class Volatility(Target):
 
     name, benchmark = VOLATILITY, "har"
     drifts = False  # the mean of a logarithm is low, and QLIKE wants the mean variance
+    trust = 0.25  # the base leaves so little that most of what a search finds is luck
 
     def as_volatility(self, variance: Floats) -> Floats:
         return np.sqrt(variance) * (100 if self.price_scale is Scale.LOG else 1)
 
     @cached_property
     def values(self) -> Floats:
-        # A running total can round a tiny variance away after a huge one.
-        means = window_means(self.variance, self.horizon)
-        return self.as_volatility(np.maximum(means, np.minimum.accumulate(self.variance)))
+        return self.as_volatility(mean_variance(self.variance, self.horizon))
 
     @cached_property
     def signal(self) -> Floats:

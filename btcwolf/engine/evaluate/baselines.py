@@ -8,8 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.targets import Target, Volatility
 from btcwolf.engine.forecasts import REFIT, Forecasts, known_at
-from btcwolf.engine.risk.averages import average, before, window_means
+from btcwolf.engine.risk.averages import average, before
 from btcwolf.engine.risk.garch import Garch
+from btcwolf.engine.risk.variance import mean_variance
 from btcwolf.engine.risk.volatility import RISKMETRICS
 
 MEMORY = 1500  # the latest known outcomes that a fit uses
@@ -122,9 +123,9 @@ def _har(target: Volatility) -> Floats:
     """Corsi's regression on the bar, the week and the month, in logs, with Duan's smearing."""
     weekdays = (target.bars.times[: target.test].astype("datetime64[D]").astype(int) + 3) % 7
     spans = (1, 7, 30) if np.mean(weekdays > 4) > 0.2 else (1, 5, 22)
-    means = [np.log(window_means(target.variance, span)) for span in spans]
+    means = [np.log(mean_variance(target.variance, span)) for span in spans]
     x, horizon = np.column_stack([np.ones(len(target.bars)), *means]), target.horizon
-    y, found = np.log(window_means(target.variance, horizon))[horizon:], []
+    y, found = np.log(mean_variance(target.variance, horizon))[horizon:], []
     for block in _blocks(target):
         rows = known_at(block.start, horizon, MEMORY, spans[-1])
         weights = np.linalg.lstsq(x[rows], y[rows])[0]

@@ -57,7 +57,7 @@ def diebold_mariano(losses: Floats, rival_losses: Floats, horizon: int = 1) -> T
 
     One step ahead, it is the test with Harvey's correction.
     """
-    unit = max(losses.max(), rival_losses.max()) or 1.0
+    unit = np.max([losses, rival_losses], initial=0) or 1.0
     return mean_test((losses - rival_losses) / unit, horizon)
 
 
@@ -80,7 +80,7 @@ def confidence_set(losses: Floats, seed: int = 0, horizon: int = 1) -> Floats:
     distinct, column = np.unique(losses / np.abs(losses).max(), axis=1, return_inverse=True)
     means = distinct.mean(axis=0)
     if horizon == 1:
-        noise, doubt = _resampled_means(distinct - means, seed), np.ones(RESAMPLES)
+        noise, doubt = _resampled_means(distinct - means, seed), np.ones((len(means), 1))
     else:
         noise, doubt = _simulated_means(distinct, _freedom(rows, horizon), seed)
     deviations = np.array([np.sqrt(np.mean((noise - own) ** 2, axis=1)) for own in noise])
@@ -93,8 +93,8 @@ def confidence_set(losses: Floats, seed: int = 0, horizon: int = 1) -> Floats:
     # The test removes systems one by one; adding them back compares each pair only once.
     for count, system in enumerate(ranking[1:], start=1):
         better = ranking[:count]
-        gaps = np.abs(noise[better] - noise[system]) / deviations[system, better, None] / doubt
-        widest = np.maximum(widest, gaps.max(axis=0))
+        gaps = np.abs(noise[better] - noise[system]) / deviations[system, better, None]
+        widest = np.maximum(widest, (gaps / np.roll(doubt[better], count, axis=1)).max(axis=0))
         p[system] = np.mean(widest >= excess[system, better].max())
     worst_first = ranking[::-1]
     p[worst_first] = np.maximum.accumulate(p[worst_first])
@@ -124,11 +124,11 @@ def _resampled_means(losses: Floats, seed: int) -> Floats:
 def _simulated_means(losses: Floats, freedom: int, seed: int) -> tuple[Floats, Floats]:
     """Overlapping losses have too few blocks to resample, so their slow cosines are mixed anew.
 
-    Also how far each draw's deviation may be off, as it rests on so few of them.
+    Also factors by which a deviation may be off, as it rests on so few: each pair gets its own.
     """
     rng = np.random.default_rng(seed)
     noise = _slow(losses.T, freedom) @ rng.normal(size=(freedom, RESAMPLES))
-    doubt = np.sqrt(rng.chisquare(freedom, RESAMPLES) / freedom)
+    doubt = np.sqrt(rng.chisquare(freedom, noise.shape) / freedom)
     return noise / math.sqrt(freedom * len(losses)), doubt
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.bars import Bars, Scale
-from btcwolf.engine.risk.averages import before
+from btcwolf.engine.risk.averages import before, window_means
 
 FLOOR = 0.01  # of the median variance
 
@@ -26,3 +26,8 @@ def bar_variance(bars: Bars, scale: Scale, known: int) -> Floats:
     variance = within + (opening - previous) ** 2
     moved = variance[:known][variance[:known] > 0]
     return np.asarray(np.maximum(variance, FLOOR * (np.median(moved) if len(moved) else 1e-8)))
+
+
+def mean_variance(variance: Floats, bars: int) -> Floats:
+    """Of the `bars` up to each one. A running total can round a tiny one away after a huge one."""
+    return np.asarray(np.maximum(window_means(variance, bars), np.minimum.accumulate(variance)))

@@ -1,17 +1,21 @@
 """The one volatility model: the mean variance of the coming bars, from earlier bars only.
 
-    log f = log(recent variance) + log(season) + inputs · weights
+It blends two regressions, which err in different ways:
 
-The weights start from those of other assets, and follow the series' own QLIKE loss from there.
+    log f = log(recent variance) + log(season) + inputs · weights
+        The weights start from those of other assets, and follow the series' own QLIKE loss.
+    log f = log(season) + a ridge regression on averages of log variance, and on the trend
+        It knows this series alone, and returns to its mean, which pays at long horizons.
 """
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats, Times
 from btcwolf.engine.bars import Bars, Scale
-from btcwolf.engine.forecasts import REFIT, unknown_from
-from btcwolf.engine.risk.averages import average, before, window_means
+from btcwolf.engine.forecasts import REFIT, known_at, unknown_from
+from btcwolf.engine.risk.averages import average, before
 from btcwolf.engine.risk.seasons import echoes, seasons
+from btcwolf.engine.risk.variance import mean_variance
 
 # Each input's weight for one bar ahead and for many. Numbers are half-lives, in bars.
 PRIOR = {
@@ -35,6 +39,9 @@ PRIOR_BARS = 120  # the evidence that the prior is worth, at one bar
 MEMORY = 500  # half-life of the series' own evidence
 LARGEST_MISS = 20  # times the forecast; a larger one teaches no more
 WARM_UP = 10
+TRENDS = 2, 7, 30
+LEVELS = 1, 5, 20, 120
+RIDGE, FEWEST_ROWS, MOST_ROWS = 10, 120, 1500
 RISKMETRICS = np.log(0.5) / np.log(0.94)  # as a half-life
 
 
@@ -51,9 +58,13 @@ def expected_variance(
     inputs = _inputs(adjusted, anchor, steps, bars.volume)
     inputs["quarters ago"] = echoes(adjusted, times, horizon, (13, 26, 39))
     inputs["years ago"] = echoes(adjusted, times, horizon, (52, 104))
-    start = anchor * season_ahead
-    missed = window_means(variance, horizon)[horizon:] / start[:-horizon]
-    fitted = start * np.exp(_learn(np.column_stack([inputs[n] for n in PRIOR]), missed, horizon))
+    outcomes = mean_variance(variance, horizon)[horizon:] / season_ahead[:-horizon]
+    x = np.column_stack([inputs[name] for name in PRIOR])
+    learnt = anchor * np.exp(_learn(x, outcomes / anchor[:-horizon], horizon))
+    trends = [inputs[f"{kind} {bars}"] for kind in ("trend", "strength") for bars in TRENDS]
+    regressed = _regress(adjusted, trends, outcomes, horizon)
+    weight = (0.5 - 0.25 / horizon**0.5) * (regressed > 0)
+    fitted = season_ahead * ((1 - weight) * learnt + weight * regressed)
     # Few outcomes of a long horizon are independent, so a plain average gets a say.
     share = horizon / (horizon + 60)
     return np.asarray((1 - share) * fitted + share * average(believable, RISKMETRICS))
@@ -71,7 +82,7 @@ def _inputs(variance: Floats, anchor: Floats, steps: Floats, volume: Floats) -> 
     for bars in (1, 5, 20, 120, 500):
         inputs[f"size {bars}"] = np.log(average(sizes, bars) ** 2 / anchor).clip(-6, 6) + 0.25
     usual = np.sqrt(average(variance, 10))
-    for bars in (2, 7, 30):
+    for bars in TRENDS:
         trend = (bars**0.5 * average(steps, bars) / usual).clip(-3, 3)
         inputs[f"trend {bars}"], inputs[f"strength {bars}"] = trend, np.abs(trend) - 0.4
     traded = volume > 0
@@ -98,3 +109,20 @@ def _learn(x: Floats, missed: Floats, horizon: int) -> Floats:
             weights = weights + np.linalg.solve(information, pull)
         fitted[origin : origin + REFIT] = (x[origin : origin + REFIT] * weights).sum(axis=1)
     return fitted.clip(-4, 4)
+
+
+def _regress(variance: Floats, trends: list[Floats], outcomes: Floats, horizon: int) -> Floats:
+    """Zero until enough outcomes are known. Trends say less of a longer horizon."""
+    x = np.column_stack([*(average(np.log(variance), bars) for bars in LEVELS), *trends])
+    penalty = RIDGE * np.diag([1] * len(LEVELS) + [horizon] * len(trends))
+    y, fitted = np.log(outcomes), np.zeros(len(x))
+    for origin in range(0, len(x), REFIT):
+        rows = known_at(origin, horizon, MOST_ROWS, WARM_UP)
+        if rows.stop - rows.start >= FEWEST_ROWS:
+            mean, spread = x[rows].mean(axis=0), x[rows].std(axis=0) + 1e-3
+            block = slice(origin, origin + REFIT)
+            z, asked = (x[rows] - mean) / spread, ((x[block] - mean) / spread).clip(-8, 8)
+            weights = np.linalg.solve(z.T @ z + penalty, z.T @ y[rows])
+            smearing = np.exp(y[rows] - z @ weights).mean()
+            fitted[block] = smearing * np.exp((asked * weights).sum(axis=1))
+    return fitted

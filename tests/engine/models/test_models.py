@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
@@ -102,3 +103,11 @@ def test_each_tick_marks_where_its_value_is(model, protocol):
         for place, label in axis.ticks():
             value = axis.at(place)
             assert value == (label if isinstance(value, str) else float(label))
+
+
+@given(seeds, places)
+def test_linear_equals_scikit_learns_ridge(seed, place):
+    x, y, query = problem(seed)
+    p, predicted = ours("linear", place, x, y, query)
+    theirs = Ridge(p["alpha"], fit_intercept=False).fit(x, y).predict(query)
+    np.testing.assert_allclose(predicted, theirs, atol=1e-9)
