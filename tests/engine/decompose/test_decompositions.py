@@ -4,14 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from btcwolf.engine.decompose import decompose, ewt, splitter
+from btcwolf.engine.decompose import ceemdan, decompose, ewt, splitter
 from btcwolf.engine.methods import DECOMPOSITIONS
 from btcwolf.errors import InputError
 from tests.support import SHARED, needs_shared
 
-pytestmark = pytest.mark.usefixtures("few_trials")
 methods = pytest.mark.parametrize("method", DECOMPOSITIONS)
 backends = pytest.mark.parametrize("backend", ["fast", "reference"])
+
+
+@pytest.fixture(autouse=True, scope="module")
+def few_trials():
+    """EMD-signal takes seconds a signal for CEEMDAN's hundred."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ceemdan, "TRIALS", 3)
+        yield
 
 
 def walks(count, samples, seed=0):
@@ -33,12 +40,33 @@ def test_rows_sum_to_any_input_and_their_count_is_fixed(method, samples, modes, 
     np.testing.assert_allclose(found.sum(axis=1), signals, rtol=1e-9)
 
 
-@pytest.mark.parametrize("method", ["modwt", "ewt", "emd"])
+@pytest.mark.parametrize("method", ["modwt", "ewt", "emd", "ssa"])
 @pytest.mark.parametrize(("samples", "modes"), [(256, 5), (101, 3), (37, 7)])
 def test_equal_to_the_stock_library(method, samples, modes):
     signals = walks(40, samples)
     theirs = parts(signals, method, modes, "reference")
     np.testing.assert_allclose(parts(signals, method, modes), theirs, atol=1e-9)
+
+
+@pytest.mark.parametrize(("samples", "modes"), [(256, 5), (101, 2), (37, 12), (16, 6)])
+def test_ceemdan_equals_emd_signals(samples, modes):
+    signals = walks(8, samples)
+    theirs = parts(signals, "ceemdan", modes, "reference")
+    np.testing.assert_allclose(parts(signals, "ceemdan", modes), theirs, atol=1e-9)
+
+
+@pytest.mark.parametrize("method", ["emd", "ceemdan"])
+def test_plateaus_are_sifted_as_emd_signal_sifts_them(method):
+    signals = np.repeat(walks(5, 40), np.tile([1, 1, 2, 3, 4], 8), axis=1)
+    theirs = parts(signals, method, backend="reference")
+    np.testing.assert_allclose(parts(signals, method), theirs, atol=1e-9)
+
+
+@methods
+def test_a_signal_is_split_alike_to_the_bit_whatever_shares_its_batch(method):
+    signals, others = walks(6, 75), walks(6, 75, seed=1)
+    others[0], others[1], others[3] = 1.0, np.arange(75), signals[3]
+    np.testing.assert_array_equal(parts(signals, method)[3], parts(others, method)[3])
 
 
 def test_vmd_is_within_a_hundredth_of_a_deviation_of_vmdpy():
@@ -107,6 +135,27 @@ def test_ewt_invents_no_bands_where_there_are_no_peaks():
     found = parts(np.arange(64.0), "ewt")[0]
     assert found[1].any()
     assert not found[2:].any()
+
+
+@backends
+@pytest.mark.parametrize("method", ["emd", "ceemdan"])
+def test_sifting_leaves_a_steady_rise_all_trend(method, backend):
+    assert not parts(np.arange(32.0), method, backend=backend)[0, 1:].any()
+
+
+@backends
+def test_ssa_makes_no_rows_out_of_rounding(backend):
+    line = parts(np.arange(100.0), "ssa", backend=backend)[0]  # a line has rank two
+    assert line.any(axis=1).tolist() == [True, True, False, False, False, False]
+
+
+def test_ssa_gives_each_tone_a_pair_of_rows_in_order_of_frequency_not_size():
+    t = np.arange(512)
+    slow, fast = np.sin(2 * np.pi * t / 16), 3 * np.sin(2 * np.pi * t / 4)
+    found = parts(slow + fast, "ssa", 4)[0]
+    np.testing.assert_allclose(
+        [found[:2].sum(axis=0), found[2:4].sum(axis=0)], [slow, fast], atol=0.02
+    )
 
 
 def test_vmdpy_is_refused_a_length_that_would_exhaust_memory():
