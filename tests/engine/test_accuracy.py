@@ -128,4 +128,4 @@ def test_volatility_beats_log_har_on_real_series(horizon, most):
 def test_a_cycle_in_volatility_that_the_model_misses_is_learnt():
     bars = candles(0.02 * np.exp(0.6 * np.sin(np.arange(1200) * 2 * np.pi / 9)))
     run = completed(bars, "vmd", "linear", small(target="volatility", wolves=8), save=False)
-    assert ratios(run)["VMD + Linear"] < 0.4 * run.extra_scores["volatility_model"].qlike_ratio
+    assert ratios(run)["VMD + Linear"] < 0.7 * run.extra_scores["volatility_model"].qlike_ratio

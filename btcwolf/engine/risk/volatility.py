@@ -58,7 +58,7 @@ def expected_variance(
     inputs = _inputs(adjusted, anchor, steps, bars.volume)
     inputs["quarters ago"] = echoes(adjusted, times, horizon, (13, 26, 39))
     inputs["years ago"] = echoes(adjusted, times, horizon, (52, 104))
-    outcomes = mean_variance(variance, horizon)[horizon:] / season_ahead[:-horizon]
+    outcomes = mean_variance(believable, horizon)[horizon:] / season_ahead[:-horizon]
     x = np.column_stack([inputs[name] for name in PRIOR])
     learnt = anchor * np.exp(_learn(x, outcomes / anchor[:-horizon], horizon))
     trends = [inputs[f"{kind} {bars}"] for kind in ("trend", "strength") for bars in TRENDS]
@@ -123,6 +123,7 @@ def _regress(variance: Floats, trends: list[Floats], outcomes: Floats, horizon: 
             block = slice(origin, origin + REFIT)
             z, asked = (x[rows] - mean) / spread, ((x[block] - mean) / spread).clip(-8, 8)
             weights = np.linalg.solve(z.T @ z + penalty, z.T @ y[rows])
-            smearing = np.exp(y[rows] - z @ weights).mean()
+            misses = np.exp(y[rows] - z @ weights)
+            smearing = np.minimum(misses, LARGEST_MISS * np.median(misses)).mean()
             fitted[block] = smearing * np.exp((asked * weights).sum(axis=1))
     return fitted
