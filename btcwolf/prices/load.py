@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from btcwolf.errors import InputError
+from btcwolf.errors import InputError, named
 from btcwolf.prices.sample import read_sample
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
@@ -38,17 +38,18 @@ def from_pandas(series: "pd.Series | pd.DataFrame") -> PriceSeries:
 
 
 def _check_options(source: Source) -> None:
+    data, ticker, symbol, column = map(named, ("data", "ticker", "symbol", "column"))
     if source.data is not None and source.ticker is not None:
-        raise InputError("Give --data or --ticker, not both.", "ticker")
+        raise InputError(f"Give {data} or {ticker}, not both.", "ticker")
     for field, value in (("data", source.data), ("ticker", source.ticker)):
         if value is not None and not value.strip():
-            raise InputError(f"--{field} is empty.", field)
+            raise InputError(f"{named(field)} is empty.", field)
     if source.symbol and source.data is None:
-        raise InputError(
-            "--symbol picks one asset in a --data file. For a Yahoo symbol, use --ticker.", "symbol"
-        )
+        hint = f"For a Yahoo symbol, use {ticker}."
+        raise InputError(f"{symbol} picks one asset in a {data} file. {hint}", "symbol")
     for field, value in (("sheet", source.sheet), ("exchange", source.exchange)):
         if value and source.data is None:
-            raise InputError(f"--{field} describes a --data file.", field)
+            raise InputError(f"{named(field)} describes a {data} file.", field)
     if source.column and source.data is None and source.ticker is None:
-        raise InputError("--column needs --data or --ticker: the sample has only closes.", "column")
+        message = f"{column} needs {data} or {ticker}: the sample has only closes."
+        raise InputError(message, "column")

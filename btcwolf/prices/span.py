@@ -6,7 +6,7 @@ import numpy as np
 
 from btcwolf.dates import parse_moment
 from btcwolf.engine.arrays import Mask, Times
-from btcwolf.errors import InputError
+from btcwolf.errors import InputError, named
 
 _BARE_DATE = len("2024-01-31")
 
@@ -24,7 +24,7 @@ class Span:
         if end and last is not None and len(end.strip()) <= _BARE_DATE:
             last += np.timedelta64(86_399, "s")
         if first is not None and last is not None and first > last:
-            raise InputError(f"--start {start} is after --end {end}.", "start")
+            raise InputError(f"{named('start')} {start} is after {named('end')} {end}.", "start")
         return cls(first, last)
 
     def holds(self, times: Times) -> Mask:
@@ -41,5 +41,6 @@ def _moment(text: str | None, field: str) -> np.datetime64 | None:
         return None
     moment = parse_moment(text, field)
     if moment.tzinfo:
-        raise InputError(f"--{field} is on the series' own clock: leave out the zone.", field)
+        message = f"{named(field)} is on the series' own clock: leave out the zone."
+        raise InputError(message, field)
     return np.datetime64(moment, "s")

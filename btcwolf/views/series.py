@@ -1,13 +1,17 @@
 """A price series and its modes, as words and as data."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.decompose.modes import Modes
 from btcwolf.engine.methods import Method
 from btcwolf.prices.series import PriceSeries
 from btcwolf.views import numbers
 from btcwolf.views.records import Record
+
+if TYPE_CHECKING:  # it needs SciPy, and showing a series does not
+    from btcwolf.engine.decompose.modes import Modes
 
 
 def facts(series: PriceSeries) -> list[tuple[str, str]]:
@@ -36,7 +40,7 @@ def describe_modes(decomp: Method, causal: bool) -> str:
     return f"{decomp.label} with hindsight: each value depends on later prices too."
 
 
-def modes_csv(series: PriceSeries, modes: Modes) -> str:
+def modes_csv(series: PriceSeries, modes: "Modes") -> str:
     bars = series.bars[modes.first :]
     columns = {
         name.replace(" ", ""): row for name, row in zip(modes.names, modes.rows, strict=True)
@@ -44,7 +48,7 @@ def modes_csv(series: PriceSeries, modes: Modes) -> str:
     return _dated_csv(series.iso(bars.times), {"close": bars.close, **columns})
 
 
-def modes_record(series: PriceSeries, modes: Modes) -> Record:
+def modes_record(series: PriceSeries, modes: "Modes") -> Record:
     figures = zip(modes.periods.tolist(), modes.energy.tolist(), modes.rows.tolist(), strict=True)
     return {
         "data": series.describe(),

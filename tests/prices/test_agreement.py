@@ -178,7 +178,7 @@ def test_a_renamed_symbol_is_one_asset(read):
     ids=["leap", "pause", "overlap"],
 )
 def test_another_asset_is_not_a_new_name(read, frame):
-    with pytest.raises(InputError, match="--symbol: FB, META"):
+    with pytest.raises(InputError, match="with symbol: FB, META"):
         read(renamed(frame))
 
 

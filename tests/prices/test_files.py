@@ -160,7 +160,7 @@ KINDS, TICKERS = "Price,Close,Close,High,High", "Ticker,BTC,ETH,BTC,ETH"
 )
 def test_several_assets_need_a_symbol(read, text):
     for symbol in (None, "XRP"):
-        with pytest.raises(InputError, match="--symbol: BTC, ETH") as caught:
+        with pytest.raises(InputError, match="with symbol: BTC, ETH") as caught:
             read(text, symbol=symbol)
         assert caught.value.field == "symbol"
     series = read(text, symbol="eth")
@@ -198,10 +198,10 @@ REFUSED = [
     ("Date,Close\n2024-01-01,950.5\n2024-01-02,1,010.5\n", "3 cells on line 3"),
     ("Date,Close\n2024-01-01,950,5\n2024-01-02,951,5\n", "3 cells on line 2"),
     ('Date,Close,Note\n2024-01-01,5,"oops\n2024-01-02,6,\n', "quotation mark on line 2"),
-    ("Date,COIN,AAPL\n2024-01-01,5.5,6.5\n", "--column: COIN, AAPL"),
-    (WIDE, "--column: A, B, C, D"),
-    ("Date,Open,High\n2024-01-01,5,6\n", "--column: Open, High"),
-    ("Date,Bid Close,Ask Close\n2024-01-01,5,6\n", "--column: Bid Close, Ask Close"),
+    ("Date,COIN,AAPL\n2024-01-01,5.5,6.5\n", "with column: COIN, AAPL"),
+    (WIDE, "with column: A, B, C, D"),
+    ("Date,Open,High\n2024-01-01,5,6\n", "with column: Open, High"),
+    ("Date,Bid Close,Ask Close\n2024-01-01,5,6\n", "with column: Bid Close, Ask Close"),
 ]
 
 
@@ -209,7 +209,7 @@ REFUSED = [
 def test_refusals_name_their_cause(read, content, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read(content)
-    assert caught.value.field == ("column" if "--column" in cause else "data")
+    assert caught.value.field == ("column" if "with column" in cause else "data")
 
 
 @pytest.mark.parametrize("option", ["column", "symbol"])

@@ -106,7 +106,7 @@ def test_numbers_may_name_assets(read):
 
 def test_two_series_over_the_same_dates_need_a_column(read):
     sets = [{"data": COLUMNS[name]} for name in ("open", "close")]
-    with pytest.raises(InputError, match="--column"):
+    with pytest.raises(InputError, match="with column"):
         read(json.dumps({"labels": list(DAYS), "datasets": sets}))
 
 
@@ -129,7 +129,7 @@ BESIDE = pd.concat({"A": FRAME * 2, "B": FRAME}, axis=1).swaplevel(axis=1)
     ids=["keys", "fields", "columns", "levels in json", "levels in parquet"],
 )
 def test_several_assets_need_a_symbol(read, content):
-    with pytest.raises(InputError, match="--symbol: A, B"):
+    with pytest.raises(InputError, match="with symbol: A, B"):
         read(content)
     assert_holds(read(content, symbol="b"))
 
@@ -152,7 +152,7 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(read):
 @pytest.mark.parametrize(
     ("content", "sheet", "cause"),
     [
-        (SHEETS, "Other", "no sheet 'Other'. Choose one with --sheet: Sheet, Old, New"),
+        (SHEETS, "Other", "no sheet 'Other'. Choose one with sheet: Sheet, Old, New"),
         (workbook(hidden=["Old"], Old=sheet_rows(FRAME)), None, "no visible sheet with"),
         (FORMATS["csv"], "Old", "not a workbook"),
         (zipped({"a": FORMATS["parquet"], "b": "text"}), "Old", "not a workbook"),

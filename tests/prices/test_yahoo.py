@@ -128,7 +128,7 @@ def test_the_cache_serves_offline_only_what_it_covers(yahoo):
     assert ticker(end="2024-03-14").bars.close.tolist() == first.bars.close.tolist()
     assert yahoo.requests == ["X"]
     for end in (None, "2024-03-15"):  # that day's bar was saved unfinished
-        with pytest.raises(SourceError, match=r"cannot be reached.*--end 2024-03-14"):
+        with pytest.raises(SourceError, match=r"cannot be reached.*: end 2024-03-14"):
             ticker(end=end)
 
 

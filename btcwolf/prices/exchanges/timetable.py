@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.prices import zones
@@ -74,7 +75,11 @@ class Timetable:
         return zones.to_utc(days + minutes.T, self.zone)
 
     def _kinds(self, days: Times) -> Ints:
-        codes = np.frombuffer(self.days.encode("latin-1"), dtype=np.uint8)
         index = (days.astype("M8[D]") - self.first).astype(np.int64)
-        kinds = codes.take(index, mode="clip").astype(np.int64) - ord(SHUT)
-        return np.where(self.covers(days), kinds, 0)
+        codes: Ints = self._codes.take(index + 1, mode="clip").astype(np.int64)
+        return codes - ord(SHUT)
+
+    @cached_property
+    def _codes(self) -> NDArray[np.uint8]:
+        """`days`, between two shut ones that stand for all earlier and later dates."""
+        return np.frombuffer(f"{SHUT}{self.days}{SHUT}".encode("latin-1"), dtype=np.uint8)

@@ -12,8 +12,8 @@ from btcwolf.prices.files.cells import Cells, Row, Texts, tidy
 from btcwolf.prices.files.dates import kind_of
 from btcwolf.prices.files.delimited import DELIMITERS, split
 from btcwolf.prices.files.layout import Layout
-from btcwolf.prices.files.numbers import is_number
 from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.shapes import is_number
 from btcwolf.prices.files.table import Table
 
 _CHUNK = 500  # short-lived rows keep memory low, and out of the garbage collector's way
@@ -28,6 +28,8 @@ class Body:
 
 
 def read_body(table: Table, layout: Layout, wanted: set[int]) -> Body:
+    """The `wanted` columns, and those of the date and the time."""
+    wanted = wanted | ({layout.date} if layout.time is None else {layout.date, layout.time})
     parts: dict[int, list[Texts]] = {column: [] for column in wanted}
     width, lengths = len(layout.names), array("i")
     rows = islice(table.rows(), layout.skip, None)

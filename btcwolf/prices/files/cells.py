@@ -27,6 +27,12 @@ class Cells:
     def __getitem__(self, rows: slice | Mask | Ints) -> "Cells":
         return replace(self, texts=self.texts[rows], lines=self.lines[rows])
 
+    def where(self, rows: Mask) -> "Cells":
+        """Without a copy where the rows are one run, as in nearly every file."""
+        first = int(np.argmax(rows))
+        run = slice(first, first + int(rows.sum()))
+        return self[run if rows[run].all() else rows]
+
     def tolist(self) -> list[str]:
         return list(self.texts.tolist())
 
@@ -42,6 +48,10 @@ def tidy(texts: Iterable[str]) -> list[str]:
         # JSON can spell half of a character, which no array or terminal takes.
         texts = [normalize("NFKC", text).encode(errors="replace").decode() for text in texts]
     return list(map(str.strip, texts))
+
+
+def padded(row: Row, width: int) -> Row:
+    return row + [""] * (width - len(row))
 
 
 def distinct(texts: list[str]) -> tuple[list[str], Ints]:

@@ -2,19 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
-from typing import NamedTuple
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.prices.files import agreement
+from btcwolf.prices.files.candles import Candles, find_candles
 from btcwolf.prices.files.dates import read_dates
 from btcwolf.prices.files.layout import Layout
 from btcwolf.prices.files.numbers import read_numbers
-from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.refusal import Unreadable, choose
 from btcwolf.prices.files.words import CLOSES, Role, key, words
-from btcwolf.prices.wording import listed, printable, quoted
+from btcwolf.prices.wording import printable, quoted
 
 _MOST_CANDIDATES = 8
 _ROWS_TO_TELL = 20
@@ -37,13 +35,6 @@ class Columns:
         return {column for column in vars(self).values() if isinstance(column, int)}
 
 
-class _Candles(NamedTuple):
-    open: int
-    high: int
-    low: int
-    close: int
-
-
 def by_name(layout: Layout, asked: str | None) -> Columns | None:
     """None if no name says which column is the close."""
     close = _asked(layout, asked) if asked else _named_close(layout)
@@ -60,7 +51,7 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
         return columns
     if high is None and low is None and _is_other_part_of_candles(layout, close):
         name = printable(layout.names[close])
-        raise ask(f"has names that do not fit its columns: {name} does not act as a close", layout)
+        raise misnamed(f"{name} does not act as a close", layout)
     several = len(layout.with_role(layout.roles[close] or Role.CLOSE)) > 1
     notes = (f"Took {printable(layout.names[close])} as the close.",) if several else ()
     return replace(columns, adjusted=adjusted, notes=notes)
@@ -68,8 +59,9 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
 
 def unnamed_candidates(layout: Layout) -> list[int]:
     """The first columns that may be prices. Row numbers stand before the date, prices rarely."""
-    numeric = [i for i in layout.others() if not layout.is_text(i)]
-    free = [i for i in numeric if layout.roles[i] in (None, Role.OPEN, Role.HIGH, Role.LOW)]
+    free = [
+        i for i in layout.numeric() if layout.roles[i] in (None, Role.OPEN, Role.HIGH, Role.LOW)
+    ]
     after = [i for i in free if i > layout.date]
     prices_first = len(after) < 4 <= len(free) and layout.has_decimals(free[0])
     return (free if prices_first or not after else after)[:_MOST_CANDIDATES]
@@ -88,51 +80,27 @@ def by_behaviour(layout: Layout, values: dict[int, Floats]) -> Columns:
     first = next(iter(filled))
     if len(filled) == 1 and layout.roles[first] is None:
         return Columns(first, volume=_companion(layout, first, Role.VOLUME))
-    if (found := find_candles(layout, filled)) is None:
-        raise ask("does not say which column is the close", layout)
+    if (found := find_candles(filled)) is None:
+        raise _ask("does not say which column is the close", layout)
     name = printable(layout.names[found.close])
     note = f"Took {name} as the close: it lies between a high and a low, after an open."
-    return replace(found, notes=(note,))
+    return Columns(**found._asdict(), volume=_volume(layout, found, filled), notes=(note,))
 
 
-def find_candles(layout: Layout, values: dict[int, Floats]) -> Columns | None:
-    """An average lies in the range too, but the next bar opens nearest to the true close."""
-    fours = sorted(combinations(values, 4), key=lambda four: (four[-1] - four[0], four))
-    found = list(filter(None, (_candles({i: values[i] for i in four}) for four in fours)))
-    if not found:
-        return None
-    rivals = [four for four in found if (four.high, four.low) == (found[0].high, found[0].low)]
-    best = min(rivals, key=lambda four: agreement.usual_gap(values[four.open], values[four.close]))
-    return Columns(**best._asdict(), volume=_volume(layout, best, values))
-
-
-def ask(problem: str, layout: Layout, columns: list[int] | None = None) -> Unreadable:
+def _ask(problem: str, layout: Layout, columns: list[int] | None = None) -> Unreadable:
     names = layout.names
     choices = [
         names[i] if names.count(names[i]) == 1 else f"{i + 1} ({names[i]})"
         for i in columns or layout.others()
     ]
-    return Unreadable(f"{problem}. Choose one with --column: {listed(choices)}.", "column")
+    return choose(problem, "column", choices)
 
 
-def _candles(values: dict[int, Floats]) -> _Candles | None:
-    """The high and low enclose the other two, and a bar opens near the close before it."""
-    table = np.array(list(values.values()))
-    table = table[:, agreement.filled(*table) & (table.max(axis=0) > table.min(axis=0))]
-    if table.shape[1] < 3:
-        return None
-    tops, bottoms = (table == table.max(axis=0)).mean(1), (table == table.min(axis=0)).mean(1)
-    most = 0.8 if table.shape[1] < 10 else 0.9  # one stray row must not decide
-    for high, low, opening, close in permutations(range(4)):
-        if min(tops[high], bottoms[low]) < most or max(tops[close], bottoms[close]) >= most:
-            continue
-        spread = 1 - np.abs(table[low]) / np.abs(table).max(axis=0)  # near 1 beside a volume
-        if np.median(spread) < 0.5 and agreement.follows(table[opening], table[close]):
-            return _Candles(*(list(values)[place] for place in (opening, high, low, close)))
-    return None
+def misnamed(problem: str, layout: Layout) -> Unreadable:
+    return _ask(f"has names that do not fit its columns: {problem}", layout)
 
 
-def _volume(layout: Layout, candles: _Candles, values: dict[int, Floats]) -> int | None:
+def _volume(layout: Layout, candles: Candles, values: dict[int, Floats]) -> int | None:
     """The one so named or, without a header, the first after the candles that is no price."""
     if layout.has_header:
         return _companion(layout, candles.close, Role.VOLUME)
@@ -149,9 +117,9 @@ def _asked(layout: Layout, asked: str) -> int:
         or [i for i in others if key(asked) in (str(i + 1), f"column{i + 1}")]
     )
     if not found:
-        raise ask(f"has no price column {quoted(asked)}", layout)
+        raise _ask(f"has no price column {quoted(asked)}", layout)
     if len(found) > 1:
-        raise ask(f"has {len(found)} columns named {quoted(asked)}", layout, found)
+        raise _ask(f"has {len(found)} columns named {quoted(asked)}", layout, found)
     return found[0]
 
 
@@ -160,7 +128,7 @@ def _named_close(layout: Layout) -> int | None:
         found = layout.with_role(role)
         best = _plainest(layout, [i for i in found if not layout.is_text(i)] or found)
         if len(best) > 1:
-            raise ask("has several columns that may be the close", layout, found)
+            raise _ask("has several columns that may be the close", layout, found)
         if best:
             return best[0]
     return None
@@ -173,7 +141,7 @@ def _is_other_part_of_candles(layout: Layout, close: int) -> bool:
         i: read_numbers(layout.first_cells(i), layout.mark, strict=False)
         for i in numeric[:_MOST_CANDIDATES]
     }
-    if (found := find_candles(layout, values)) is None:
+    if (found := find_candles(values)) is None:
         return False
     if close in (found.high, found.low):
         return True
@@ -181,7 +149,7 @@ def _is_other_part_of_candles(layout: Layout, close: int) -> bool:
     with suppress(Unreadable):
         times = read_dates(layout.first_cells(layout.date), layout.kind).times
         if len(np.unique(times)) == len(times) >= _ROWS_TO_TELL:
-            found = find_candles(layout, {i: v[np.argsort(times)] for i, v in values.items()})
+            found = find_candles({i: v[np.argsort(times)] for i, v in values.items()})
             return found is not None and close == found.open
     return False
 

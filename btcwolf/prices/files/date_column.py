@@ -1,21 +1,19 @@
 """Which column holds the dates, judged from a table's first rows."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from btcwolf.prices.files import steps
 from btcwolf.prices.files.cells import Row
-from btcwolf.prices.files.dates import Kind, as_number, is_clock, kind_of, usual_kind
-from btcwolf.prices.files.numbers import has_digit, is_number
-from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.clocks import holds_clocks
+from btcwolf.prices.files.dates import Kind, as_number, kind_of, usual_kind
+from btcwolf.prices.files.refusal import USE_ISO, Unreadable
+from btcwolf.prices.files.shapes import has_digit, is_number
 from btcwolf.prices.files.words import Role, role_of
 from btcwolf.prices.wording import printable, quoted
 
 _MANGLED = "A spreadsheet has turned the dates into numbers and lost digits: download them again."
-_USE_ISO = "Save the dates as YYYY-MM-DD."
-_BARE_CLOCK = re.compile(r"(?:[01]?\d|2[0-4])?(?:[0-5]\d){1,2}|\d")
 
 
 @dataclass(frozen=True)
@@ -55,16 +53,6 @@ def date_column(columns: list[Row]) -> tuple[int, Kind]:
     return best.column, best.kind
 
 
-def holds_clocks(cells: Row, *, bare: bool) -> bool:
-    """Whether most cells are times of day. With `bare`, 0930 and 093000 count too."""
-    numbers = list(filter(has_digit, cells))
-    if bare and sum(len(cell) > 2 for cell in numbers) * 2 > len(numbers):
-        digits = sum(bool(_BARE_CLOCK.fullmatch(cell)) for cell in numbers)
-        if digits >= 0.95 * len(numbers):
-            return True
-    return sum(map(is_clock, numbers)) * 2 > len(numbers)
-
-
 def _dates_in(column: int, cells: Row) -> _Dates | None:
     kind = usual_kind(cells)
     dates = [cell for cell in cells if kind_of(cell) is kind]
@@ -91,6 +79,6 @@ def _no_dates(columns: list[Row]) -> Unreadable:
         title = _title(cells)
         example = next(filter(has_digit, cells[cells.index(title) :]), None) if title else None
         if title and example:
-            cause = _MANGLED if is_number(example) and not example.isdigit() else _USE_ISO
+            cause = _MANGLED if is_number(example) and not example.isdigit() else USE_ISO
             return Unreadable(f"has {quoted(example)} in {printable(title)}: not a date. {cause}")
     return Unreadable("has no column of dates. It needs a date and a close on each row.")

@@ -1,7 +1,9 @@
 """Written dates. The order of day, month and year is decided once for a column."""
 
 import re
+from contextlib import suppress
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,9 @@ _SHORT_MONTH = "short month"  # Apr 19: a month, unless it is a day without its 
 _MOST_WORDS = 5  # with more, it is a sentence that mentions a date
 _NO_DAY = np.iinfo(np.int64).min  # NaT
 _EPOCH = date(1970, 1, 1).toordinal()
+_ISO_OR_WORDS = re.compile(r"(?:1\d|20)\d\d-\d\d-\d\d[ T]?|\D*")
+_DIGITS, _LETTERS = re.compile(r"\d+"), re.compile(r"[^\W\d_]+")
+_FOREIGN_MARK = re.compile(r"[;|#\t]")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(?:\.0)?|(\d\d)(\d\d)((?:19|20)\d\d)")
 _COMPACT_TAIWANESE = re.compile(r"(1[0-4]\d)(0[1-9]|1[0-2])([0-3]\d)")
 _TAIWANESE = re.compile(r"(?:民國)?(1[0-4]\d|0\d\d)[-/.年](\d\d?)[-/.月](\d\d?)日?\*?")
@@ -22,6 +27,13 @@ _JAPANESE = re.compile(r"([SHR]|昭和|平成|令和)(\d\d?)[/.年](\d\d?)[/.月
 _ERAS = {"S": 1925, "昭和": 1925, "H": 1988, "平成": 1988, "R": 2018, "令和": 2018}
 _TAIWAN, _THAILAND = 1911, -543  # what their years lack of ours
 _BARE_MONTH = re.compile(r"\d{4}[-/M年]\d\d?月?|\d\d?[-/]\d{4}")
+
+
+class _Fields(NamedTuple):
+    """A date's three numbers. `order` is empty unless the text itself tells something of it."""
+
+    order: str
+    numbers: list[str]
 
 
 def is_day(text: str) -> bool:
@@ -35,6 +47,8 @@ def readings(texts: list[str], *, intraday: bool) -> list[Times]:
     A reading must fit the most dates. Ties go to the one with clearly more even steps, then to
     the one that is in order. Bars within the day belong to days that follow one another.
     """
+    if (iso := _iso_reading(texts)) is not None:
+        return [iso]
     found = _all_readings(texts)
     fewest = min(np.isnat(days).sum() for days in found)
     best = list({d.tobytes(): d for d in found if np.isnat(d).sum() == fewest}.values())
@@ -47,6 +61,14 @@ def readings(texts: list[str], *, intraday: bool) -> list[Times]:
     return best
 
 
+def _iso_reading(texts: list[str]) -> Times | None:
+    """The quick way, for a column in which every date is a sound one like 2024-01-31."""
+    if all(map(_ISO_OR_WORDS.fullmatch, texts)):
+        with suppress(ValueError):
+            return np.array([text[:10] if text[:1].isdigit() else "" for text in texts], "M8[D]")
+    return None
+
+
 def _all_readings(texts: list[str]) -> list[Times]:
     year = int(str(clock.now())[:4])
     if any(map(_TAIWANESE.fullmatch, texts)):  # then the year 99 is 2010
@@ -56,8 +78,9 @@ def _all_readings(texts: list[str]) -> list[Times]:
     def read(order: str) -> Times:
         return np.array([_place(parts, order, year) for parts in fields], "datetime64[D]")
 
-    own_orders = np.array([parts[0] if parts else "none" for parts in fields])
-    found = list(map(read, _ORDERS))
+    own_orders = np.array([parts.order if parts else "none" for parts in fields])
+    in_doubt = np.isin(own_orders, ["", _NAMED]).any()
+    found = list(map(read, _ORDERS if in_doubt else _ORDERS[:1]))
     year_first, short = own_orders == "ymd", own_orders == _SHORT_MONTH
     if year_first.any() and (own_orders == "").any():
         # A spreadsheet of the other convention swaps the dates it can, and leaves the rest as text.
@@ -79,36 +102,36 @@ def _in_order(days: Times) -> bool:
     return bool((gaps >= 0).all() or (gaps <= 0).all())
 
 
-def _fields(text: str) -> tuple[str, list[str]] | None:
-    """Three numbers, and their order where the text itself settles it."""
+def _fields(text: str) -> _Fields | None:
     text = text.strip(" ,T_-@'=\"")
-    if len(text) > 48 or re.search(r"[;|#\t]", text):
+    if len(text) > 48 or _FOREIGN_MARK.search(text):
         return None
     if compact := _COMPACT.fullmatch(text):
-        return "ymd" if compact[1] else "", [part for part in compact.groups() if part]
-    numbers, names = re.findall(r"\d+", text), re.findall(r"[^\W\d_]+", text)
+        return _Fields("ymd" if compact[1] else "", [part for part in compact.groups() if part])
+    numbers, names = _DIGITS.findall(text), _LETTERS.findall(text)
     if len(names) > _MOST_WORDS:
         return None
     if era := _JAPANESE.fullmatch(text):
-        return "ymd", [str(_ERAS[era[1]] + int(era[2])), era[3], era[4]]
+        return _Fields("ymd", [str(_ERAS[era[1]] + int(era[2])), era[3], era[4]])
     if taiwanese := _TAIWANESE.fullmatch(text) or _COMPACT_TAIWANESE.fullmatch(text):
         year, month, day = taiwanese.groups()
-        return "ymd", [str(_TAIWAN + int(year)), month, day]
+        return _Fields("ymd", [str(_TAIWAN + int(year)), month, day])
     if len(numbers) == 3:
-        return "ymd" if len(numbers[0]) == 4 else "", numbers
+        return _Fields("ymd" if len(numbers[0]) == 4 else "", numbers)
     # A weekday comes first and may look like a month: "mar." is also Tuesday.
     months = [month for word in names if (month := month_of(word))]
     if months and len(numbers) == 2:
         order = "ymd" if len(numbers[0]) == 4 else _NAMED if text[0].isdigit() else "dmy"
-        return order, [numbers[0], str(months[-1]), numbers[1]]
+        return _Fields(order, [numbers[0], str(months[-1]), numbers[1]])
     if months and len(numbers) == 1:
-        return "ymd" if len(numbers[0]) == 4 else _SHORT_MONTH, [numbers[0], str(months[-1]), "1"]
+        order = "ymd" if len(numbers[0]) == 4 else _SHORT_MONTH
+        return _Fields(order, [numbers[0], str(months[-1]), "1"])
     if _BARE_MONTH.fullmatch(text):
-        return "ymd", [*sorted(numbers, key=len, reverse=True), "1"]
+        return _Fields("ymd", [*sorted(numbers, key=len, reverse=True), "1"])
     return None
 
 
-def _place(fields: tuple[str, list[str]] | None, order: str, this_year: int) -> int:
+def _place(fields: _Fields | None, order: str, this_year: int) -> int:
     """Days since 1970. A two-digit year is never more than a year ahead."""
     if fields is None:
         return _NO_DAY

@@ -16,7 +16,9 @@ _TWO_WORDS = re.compile(r"(?<!\S)(?:Adj\.? Close|Stock Splits|Capital Gains)(?!\
 
 
 def delimited_table(text: Callable[[], TextIO], *, open_ended: bool) -> Table:
-    tables = (Table(partial(_rows, text, mark), mark, open_ended) for mark in DELIMITERS)
+    head = "".join(islice(text(), HEAD_ROWS))
+    marks = [mark for mark in DELIMITERS if mark in head] or DELIMITERS
+    tables = (Table(partial(_rows, text, mark), mark, open_ended) for mark in marks)
     return max(tables, key=Table.fit)
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 
 import chardet
 
+from btcwolf.errors import named
 from btcwolf.prices.files import columnar, workbook
 from btcwolf.prices.files.content import ZIP, Archive, decompressed
 from btcwolf.prices.files.delimited import delimited_table
@@ -18,7 +19,7 @@ from btcwolf.prices.wording import listed, quoted
 
 _MOST_LAYERS = 3
 _ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "big5", "cp932", "cp949"),
 ]
 _MARKUP = ("<!", "<html", "<?xml", "<table", "<head", "<body", "<div", "<meta")
@@ -35,7 +36,8 @@ def table_of(data: bytes, sheet: str | None = None, layers: int = 0) -> Table:
     if archive:
         return _archived(archive, sheet, layers + 1)
     if sheet:
-        raise Unreadable("is not a workbook, so it has no sheets. Leave out --sheet.", "sheet")
+        hint = f"Leave out {named('sheet')}."
+        raise Unreadable(f"is not a workbook, so it has no sheets. {hint}", "sheet")
     if data.startswith(columnar.SIGNATURES):
         return columnar.columnar_table(data)
     return _text_table(data)

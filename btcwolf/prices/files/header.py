@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from btcwolf.prices.files.cells import Row
-from btcwolf.prices.files.dates import is_clock, kind_of
-from btcwolf.prices.files.numbers import is_number
+from btcwolf.prices.files.cells import Row, padded
+from btcwolf.prices.files.clocks import is_clock
+from btcwolf.prices.files.dates import kind_of
+from btcwolf.prices.files.shapes import is_number
 from btcwolf.prices.files.words import Role, role_of, roles_of
 
 _FAMILIAR = 3  # what a row scores with one familiar name, and a name over each column
@@ -102,9 +103,9 @@ def _fitted(header: Row, usual: Row, date: int) -> Row:
     """A name, if only a blank one, for each column that rightly has none."""
     if len(header) == len(usual) - 1:
         first = role_of(header[0])
-        if date == 1 if first is Role.DATE else date == 0 and first is not None:
+        if first is not None and date == (1 if first is Role.DATE else 0):
             return ["", *header]  # R writes no name above its row names
         after = header[date + 1 : date + 2]
         if after and is_clock(usual[date + 1]) and role_of(after[0]) is not Role.DATE:
             return [*header[: date + 1], "", *header[date + 1 :]]  # a space split the time off
-    return header + [""] * (date + 1 - len(header))
+    return padded(header, date + 1)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.prices.files.cells import Cells, Row
-from btcwolf.prices.files.date_column import date_column, holds_clocks
+from btcwolf.prices.files.cells import Cells, Row, padded
+from btcwolf.prices.files.clocks import holds_clocks
+from btcwolf.prices.files.date_column import date_column
 from btcwolf.prices.files.dates import Kind, kind_of
 from btcwolf.prices.files.header import find_header
-from btcwolf.prices.files.numbers import is_number, proven_marks
+from btcwolf.prices.files.numbers import proven_marks
+from btcwolf.prices.files.shapes import is_number
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import Role, roles_of
 
@@ -38,6 +40,9 @@ class Layout:
     def with_role(self, role: Role) -> list[int]:
         return [i for i in self.others() if self.roles[i] is role]
 
+    def numeric(self) -> list[int]:
+        return [i for i in self.others() if not self.is_text(i)]
+
     def is_text(self, column: int) -> bool:
         cells = [row[column] for row in self.sample]
         return sum(map(is_number, cells)) <= _strays(cells) < sum(map(_is_word, cells))
@@ -53,19 +58,19 @@ class Layout:
 def find_layout(table: Table) -> Layout:
     head = table.head()
     widest = max(map(len, head), default=0)
-    rows = [row + [""] * (widest - len(row)) for row in head]
+    rows = [padded(row, widest) for row in head]
     date, kind = date_column(_columns(rows))
     dated = [i for i, row in enumerate(rows) if kind_of(row[date]) is kind]
     header = find_header(head, dated, date)
     width = len(header.names)
-    sample = [(rows[i] + [""] * width)[:width] for i in dated if i >= header.skip]
+    sample = [padded(rows[i][:width], width) for i in dated if i >= header.skip]
     roles = list(map(_role, roles_of(header.names), _columns(sample)))
     time = _time_column(sample, roles, date) if kind is Kind.WRITTEN else None
     cells = [cell for row in sample for i, cell in enumerate(row) if i not in (date, time)]
     return Layout(
         names=[name or f"column {i + 1}" for i, name in enumerate(header.names)],
         roles=roles,
-        labels=[(row + [""] * width)[:width] for row in header.labels],
+        labels=[padded(row[:width], width) for row in header.labels],
         sample=sample,
         skip=header.skip,
         date=date,

@@ -7,12 +7,12 @@ import numpy as np
 
 from btcwolf.engine.arrays import Mask
 from btcwolf.prices.files.body import Body
-from btcwolf.prices.files.cells import Row, tidy
+from btcwolf.prices.files.cells import Row, padded, tidy
 from btcwolf.prices.files.dates import kind_of
 from btcwolf.prices.files.delimited import DELIMITERS
 from btcwolf.prices.files.layout import Layout
-from btcwolf.prices.files.numbers import has_digit, is_number
 from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.shapes import has_digit, is_number
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import Role, key, role_of, roles_of
 from btcwolf.prices.wording import printable, quoted
@@ -30,7 +30,7 @@ def count_undated(table: Table, layout: Layout, body: Body, dated: Mask, closes:
     data = np.flatnonzero(dated) + layout.skip + 1
     count = 0
     for line, cells in compress(enumerate(table.rows(), 1), suspect.tolist()):
-        row = tidy(cells) + [""] * (len(layout.names) - len(cells))
+        row = padded(tidy(cells), len(layout.names))
         if line <= layout.skip:
             count += _reads_as_data(row, layout)
             continue

@@ -1,65 +1,30 @@
 """Prices as people write them. The decimal mark is decided once for a column.
 
-Cells are grouped by shape (every digit a 9), so a million of them need only a few judgements.
+Cells are grouped by shape, so a million of them need only a few judgements.
 """
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.prices.files.cells import Cells, distinct
 from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.shapes import GAPS, forms_of, has_digit, is_number, shape_of
 
-_SHAPES = str.maketrans("0123456789", "9" * 10)
-_GAPS = " '’"
-_MINUS = "-−–"
-# Around the digits may stand a sign and a currency, but no multiplier such as K or Mio.
-_CURRENCY = r"[A-Z]{0,2}[^\w\s/:#<>.,]|[A-Z]{3,4}|zł|kr\.?|Kč|TL|Ft|Rp|Rs\.?|Fr\.|R|руб\.?|[円元원]"
-_DRESS = rf"(?:[-−–+(')=\"\s]{{0,3}}+(?:{_CURRENCY})?[-−–+(')=\"\s]{{0,3}})"
-_NUMBER = re.compile(
-    rf"(?P<before>{_DRESS}|[^\x00-\x7f] ?)(?P<digits>[.,]?9(?:[9.,{_GAPS}]*9)?(?:[eE][-+]?9+)?)"
-    rf"(?:[.,]-?)?(?P<after>{_DRESS})"
-)
 _MULTIPLIERS = {"K": 1e3, "k": 1e3, "M": 1e6, "B": 1e9, "万": 1e4, "亿": 1e8}
 _PROBED = 200
 _SPREADSHEET_ERRORS = ("#", "Err:")
-_GRAMMAR = {
-    mark: re.compile(
-        rf"(?:9*|9{{1,3}}(?P<gap>[{other}{_GAPS}])(?:9{{2,3}}(?P=gap))*999)"
-        rf"(?:[{mark}]9+)?(?:[eE][-+]?9+)?"
-    )
-    for mark, other in (".,", ",.")
-}
-_TO_PYTHON = {mark: str.maketrans(mark, ".", other + _GAPS) for mark, other in (".,", ",.")}
+_TO_PYTHON = {mark: str.maketrans(mark, ".", other + GAPS) for mark, other in (".,", ",.")}
 _FRACTION = re.compile(r"(?<![\d.,])0([.,])\d")
-
-
-@dataclass(frozen=True)
-class _Shape:
-    """Where the digits are in a cell, their sign, and the decimal marks that they allow."""
-
-    digits: slice
-    sign: int
-    marks: str
-    marked: bool
-
-
-def is_number(text: str) -> bool:
-    return _judge(text.strip().translate(_SHAPES)) is not None
-
-
-def has_digit(text: str) -> bool:
-    return any(map(str.isdecimal, text))
 
 
 def proven_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that some number here cannot do without."""
     texts = list(texts)
-    shapes = (_judge(text.translate(_SHAPES)) for text in texts)
+    shapes = map(shape_of, forms_of(texts))
     marks = {shape.marks for shape in shapes if shape and len(shape.marks) == 1}
     return marks or set(_FRACTION.findall("\n".join(filter(is_number, texts))))
 
@@ -71,45 +36,18 @@ def read_numbers(cells: Cells, usual_mark: str | None, *, strict: bool = True) -
     """
     if (plain := _plain_numbers(cells)) is not None:
         return plain
-    texts = cells.tolist()
-    forms, places = distinct(_forms(texts))
-    shapes = [_judge(form) for form in forms]
-    first_rows = np.unique(places, return_index=True)[1].tolist()
-    proofs: dict[str, int] = {}
-    for form, shape, row in zip(forms, shapes, first_rows, strict=True):
-        if (
-            strict
-            and shape is None
-            and has_digit(form)
-            and not form.startswith(_SPREADSHEET_ERRORS)
-        ):
-            raise Unreadable(f"has {cells.cite(row)}, which is not a price. Correct or empty it.")
-        if shape and shape.marked:
-            proofs.setdefault(shape.marks, row)
-
-    def values(mark: str) -> Floats:
-        table = _TO_PYTHON[mark]
-        usable = [shape if shape and mark in shape.marks else None for shape in shapes]
-        numbers = (
-            shape.sign * float(text[shape.digits].translate(table)) if shape else np.nan
-            for text, shape in zip(texts, map(usable.__getitem__, places.tolist()), strict=True)
-        )
-        return np.fromiter(numbers, np.float64, len(texts))
-
+    column = _Column(cells)
+    if strict:
+        column.refuse_strays()
+    proofs = column.proofs()
     marks = [mark for mark in ".," if mark in proofs]
     if len(marks) == 1 or not proofs:
-        return values(marks[0] if marks else ".")
-    if not marks and (mark := _settle(texts, values("."), values(","), usual_mark)):
-        return values(mark)
-    if not strict:
-        return np.full(len(texts), np.nan)
-    if marks:
-        both = f"{cells.cite(proofs['.'])} but {cells.cite(proofs[','])}"
-        raise Unreadable(f"mixes decimal points and commas: {both}. Save it with one of them.")
-    raise Unreadable(
-        f"has {cells.cite(proofs['.,'])}, and nothing shows whether that mark is for thousands or "
-        "decimals. Save the prices without thousands marks and with two or four decimals."
-    )
+        return column.values(marks[0] if marks else ".")
+    if not marks and (mark := column.likelier_mark() or usual_mark):
+        return column.values(mark)
+    if strict:
+        raise _unsettled(cells, proofs)
+    return np.full(len(cells.texts), np.nan)
 
 
 def read_amounts(cells: Cells, usual_mark: str | None, *, strict: bool = False) -> Floats:
@@ -121,6 +59,51 @@ def read_amounts(cells: Cells, usual_mark: str | None, *, strict: bool = False) 
             scale[scaled] = factor
     with np.errstate(over="ignore"):
         return read_numbers(replace(cells, texts=texts), usual_mark, strict=strict) * scale
+
+
+class _Column:
+    """Cells grouped by shape. `_places` gives each row's group, and `_firsts` each group's row."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells, self._texts = cells, cells.tolist()
+        self._forms, self._places = distinct(forms_of(self._texts))
+        self._shapes = list(map(shape_of, self._forms))
+        self._firsts = np.unique(self._places, return_index=True)[1].tolist()
+
+    def refuse_strays(self) -> None:
+        for form, shape, row in zip(self._forms, self._shapes, self._firsts, strict=True):
+            if shape is None and has_digit(form) and not form.startswith(_SPREADSHEET_ERRORS):
+                cited = self._cells.cite(row)
+                raise Unreadable(f"has {cited}, which is not a price. Correct or empty it.")
+
+    def proofs(self) -> dict[str, int]:
+        """The first row whose mark must be ".", must be ",", or may be either: ".,"."""
+        proofs: dict[str, int] = {}
+        for shape, row in zip(self._shapes, self._firsts, strict=True):
+            if shape and shape.marked:
+                proofs.setdefault(shape.marks, row)
+        return proofs
+
+    def values(self, mark: str) -> Floats:
+        table = _TO_PYTHON[mark]
+        usable = [shape if shape and mark in shape.marks else None for shape in self._shapes]
+        shapes = map(usable.__getitem__, self._places.tolist())
+        numbers = (
+            shape.sign * float(text[shape.digits].translate(table)) if shape else np.nan
+            for text, shape in zip(self._texts, shapes, strict=True)
+        )
+        return np.fromiter(numbers, np.float64, len(self._texts))
+
+    def likelier_mark(self) -> str | None:
+        """By a leading zero, else by the reading without thousandfold jumps."""
+        if fraction := _FRACTION.search("\n".join(self._texts)):
+            return fraction[1]
+        readings = np.array([self.values("."), self.values(",")])
+        known = np.isfinite(readings[0]) & (readings[0] != 0)
+        point, comma = np.abs(np.diff(np.log10(np.abs(readings[:, known])))).max(1, initial=0)
+        if abs(point - comma) > 2:
+            return "." if point < comma else ","
+        return None
 
 
 def _plain_numbers(cells: Cells) -> Floats | None:
@@ -137,36 +120,11 @@ def _plain_numbers(cells: Cells) -> Floats | None:
         return None
 
 
-def _forms(texts: list[str]) -> list[str]:
-    """One translation of the whole column is far quicker than one for each cell."""
-    forms = "\n".join(texts).translate(_SHAPES).split("\n")
-    return forms if len(forms) == len(texts) else [text.translate(_SHAPES) for text in texts]
-
-
-def _settle(texts: list[str], point: Floats, comma: Floats, usual_mark: str | None) -> str | None:
-    """By a leading zero, else by the reading without thousandfold jumps, else as usual."""
-    if fraction := _FRACTION.search("\n".join(texts)):
-        return fraction[1]
-    known = np.isfinite(point) & (point != 0)
-    point_jump, comma_jump = (
-        np.abs(np.diff(np.log10(np.abs(values[known])))).max(initial=0) for values in (point, comma)
-    )
-    if abs(point_jump - comma_jump) > 2:
-        return "." if point_jump < comma_jump else ","
-    return usual_mark
-
-
-@lru_cache(maxsize=4096)
-def _judge(form: str) -> _Shape | None:
-    match = _NUMBER.fullmatch(form) if len(form) < 100 else None
-    if match is None:
-        return None
-    marks = "".join(mark for mark, rule in _GRAMMAR.items() if rule.fullmatch(match["digits"]))
-    around = match["before"] + match["after"]
-    negative = any(dash in around for dash in _MINUS) or ("(" in around and ")" in around)
-    marked = "." in match["digits"] or "," in match["digits"]
-    return (
-        _Shape(slice(*match.span("digits")), -1 if negative else 1, marks, marked)
-        if marks
-        else None
+def _unsettled(cells: Cells, proofs: dict[str, int]) -> Unreadable:
+    if "." in proofs:
+        both = f"{cells.cite(proofs['.'])} but {cells.cite(proofs[','])}"
+        return Unreadable(f"mixes decimal points and commas: {both}. Save it with one of them.")
+    return Unreadable(
+        f"has {cells.cite(proofs['.,'])}, and nothing shows whether that mark is for thousands or "
+        "decimals. Save the prices without thousands marks and with two or four decimals."
     )

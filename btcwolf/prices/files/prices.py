@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Ints, Mask, Times
+from btcwolf.engine.arrays import Floats, Mask, Times
 from btcwolf.engine.bars import Bars
-from btcwolf.prices.files import agreement
+from btcwolf.prices.files import agreement, steps
 from btcwolf.prices.files.cells import Cells
-from btcwolf.prices.files.columns import Columns, ask
+from btcwolf.prices.files.columns import Columns, misnamed
 from btcwolf.prices.files.layout import Layout
 from btcwolf.prices.files.numbers import read_amounts, read_numbers
 from btcwolf.prices.files.refusal import Unreadable
@@ -17,7 +17,7 @@ from btcwolf.prices.span import Span
 from btcwolf.prices.splits import adjust, choose_close
 from btcwolf.prices.wording import printable
 
-_ROWS_TO_JUDGE_BY = 20_000
+_ROWS_TO_CHECK = 20_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def read_bars(
         return values
 
     plain = chosen.close if chosen.plain is None else chosen.plain
-    title, judged = printable(layout.names[plain]), latest_rows(times, _ROWS_TO_JUDGE_BY)
+    title, judged = printable(layout.names[plain]), steps.latest_rows(times, _ROWS_TO_CHECK)
     bars = Bars(times, *map(numbers, (plain, chosen.high, chosen.low, chosen.open, chosen.volume)))
     if not asked:
         _check_names(bars[judged], layout, title)
@@ -63,13 +63,6 @@ def read_bars(
     return bars if taken is bars else adjust(bars, adjusted), title, notes
 
 
-def latest_rows(times: Times, count: int) -> Ints:
-    """Oldest first. Rows that share a time keep the file's direction."""
-    backwards = len(times) > 1 and times[0] > times[-1]
-    rows = np.arange(len(times))[:: -1 if backwards else 1]
-    return rows[np.argsort(times[rows], kind="stable")[-count:]]
-
-
 def _check_names(bars: Bars, layout: Layout, title: str) -> None:
     if not agreement.fits_its_range(bars):
         problem = f"{title} is seldom between the low and the high"
@@ -77,7 +70,7 @@ def _check_names(bars: Bars, layout: Layout, title: str) -> None:
         problem = f"{title} behaves as an open, and the open as a close"
     else:
         return
-    raise ask(f"has names that do not fit its columns: {problem}", layout)
+    raise misnamed(problem, layout)
 
 
 def _check_odd_rows(odd: Bars, closes: Cells, usual: Bars) -> None:

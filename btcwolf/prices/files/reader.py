@@ -10,15 +10,17 @@ from btcwolf.errors import InputError
 from btcwolf.prices.cleaning import Rows, clean
 from btcwolf.prices.files import columns, cut, steps, symbols
 from btcwolf.prices.files.body import Body, read_body
+from btcwolf.prices.files.candles import find_candles
 from btcwolf.prices.files.cells import Cells
+from btcwolf.prices.files.clocks import with_clocks
 from btcwolf.prices.files.content import read_bytes
-from btcwolf.prices.files.dates import read_dates, with_clocks
+from btcwolf.prices.files.dates import read_dates
 from btcwolf.prices.files.formats import table_of
 from btcwolf.prices.files.layout import Layout, find_layout
 from btcwolf.prices.files.leftovers import count_undated
 from btcwolf.prices.files.numbers import read_numbers
-from btcwolf.prices.files.prices import Dated, latest_rows, read_bars
-from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.prices import Dated, read_bars
+from btcwolf.prices.files.refusal import USE_ISO, Unreadable
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import Role
 from btcwolf.prices.series import PriceSeries
@@ -46,75 +48,60 @@ def read_file(source: Source, span: Span) -> PriceSeries:
 def _read_rows(name: str, table: Table, source: Source, span: Span) -> Rows:
     column, symbol = source.column or None, source.symbol or None
     layout, asset = symbols.side_by_side(find_layout(table), symbol)
+
+    # Names choose the columns if they can. If not, all that may be prices are read and judged.
     named = columns.by_name(layout, column)
     candidates = [] if named else columns.unnamed_candidates(layout)
     prices = named.used() if named else {*candidates, *layout.with_role(Role.VOLUME)}
     labels = [] if asset else symbols.name_columns(layout)
-    clock = set() if layout.time is None else {layout.time}
-    body = read_body(table, layout, {layout.date, *clock, *prices, *labels})
+    body = read_body(table, layout, {*prices, *labels})
 
     stamps = _stamps(table, layout, body)
     kept = ~np.isnat(stamps.times)
     undated = count_undated(table, layout, body, kept, {named.close} if named else set(candidates))
     _refuse_ticks(layout, body, stamps.times, candidates)
+
     picked = symbols.Picked(asset)
     if asset is None:
-        names = {i: _only(body.columns[i], kept) for i in labels}
+        names = {i: body.columns[i].where(kept) for i in labels}
         kept[kept], picked = symbols.stacked(layout, names, stamps.times[kept], symbol)
-    times = stamps.times[kept]
-    _refuse_a_stray_time(times, body.columns.pop(layout.date), kept)
+    rows = _take_rows(layout, body, stamps.times, kept, prices)
 
-    cells = {i: _only(body.columns.pop(i), kept) for i in prices}
-    chosen = named or columns.by_behaviour(layout, _values(layout, cells, times, candidates))
+    chosen = named or columns.by_behaviour(
+        layout, _values(layout, rows.cells, rows.times, candidates)
+    )
     notes = [*table.notes, *stamps.notes, *chosen.notes]
     if table.open_ended and kept[-1]:
-        notes += _blank_a_cut_number(layout, body, cells, chosen)
-    rows = Dated(times, cells, body.lengths[kept] != np.bincount(body.lengths[kept]).argmax())
+        notes += cut.blank_a_cut_number(layout, body, rows.cells, chosen)
     bars, title, on_close = read_bars(layout, chosen, rows, span, asked=column is not None)
     notes += [*on_close, *picked.renamings(bars)]
     name = f"{name} ({printable(picked.asset)})" if picked.asset else name
     return Rows(name, bars, title, tuple(notes), stamps.calendar, undated, live=True)
 
 
-def _only(cells: Cells, rows: Mask) -> Cells:
-    """Without a copy where the rows are one run, as in nearly every file."""
-    first, count = int(np.argmax(rows)), int(rows.sum())
-    return cells[first : first + count] if rows[first : first + count].all() else cells[rows]
-
-
 def _stamps(table: Table, layout: Layout, body: Body) -> Stamps:
     """The dates, joined with their times of day where those have a column of their own."""
+    if table.open_ended:
+        cut.blank_a_cut_date(layout, body)
     dates = body.columns[layout.date]
-    if table.open_ended and body.lengths[-1] == layout.date + 1 and cut.is_cut_date(dates):
-        dates.texts[-1] = ""
     if layout.time is not None:
         dates = with_clocks(dates, body.columns.pop(layout.time))
     stamps = read_dates(dates, layout.kind, from_1904=table.from_1904)
     if np.isnat(stamps.times).all():
         cited = dates.cite(int(np.argmax(dates.texts != "")))
-        raise Unreadable(f"has {cited}: not a date. Save the dates as YYYY-MM-DD.")
+        raise Unreadable(f"has {cited}: not a date. {USE_ISO}")
     return stamps
 
 
-def _refuse_a_stray_time(times: Times, dates: Cells, kept: Mask) -> None:
+def _take_rows(layout: Layout, body: Body, times: Times, kept: Mask, prices: set[int]) -> Dated:
+    """The columns are taken out of `body`, so that a large file is not held twice."""
+    times, dates = times[kept], body.columns.pop(layout.date)
     if (row := steps.stray_time(times)) is not None:
         cited = dates.cite(int(np.flatnonzero(kept)[row]))
         raise Unreadable(f"has {cited}, far from the dates around it. Correct or delete it.")
-
-
-def _blank_a_cut_number(
-    layout: Layout, body: Body, cells: dict[int, Cells], chosen: columns.Columns
-) -> tuple[str, ...]:
-    """Empty the cell in which the file breaks off, if it does, and say so where that matters."""
-    column = int(body.lengths[-1]) - 1
-    if column not in chosen.used():
-        return ()
-    short = body.lengths[-1] < min(body.lengths[-2:][0], len(layout.names))
-    if not (short or (column != chosen.volume and cut.is_cut_number(cells[column], layout.mark))):
-        return ()
-    cited, cells[column].texts[-1] = cells[column].cite(-1), ""
-    note = f"The file seems to break off inside {cited}. If it is whole, end it with a line break."
-    return (note,) if column in (chosen.close, chosen.adjusted) else ()
+    cells = {i: body.columns.pop(i).where(kept) for i in prices}
+    lengths = body.lengths[kept]
+    return Dated(times, cells, odd=lengths != np.bincount(lengths).argmax())
 
 
 def _refuse_ticks(layout: Layout, body: Body, times: Times, candidates: list[int]) -> None:
@@ -125,9 +112,9 @@ def _refuse_ticks(layout: Layout, body: Body, times: Times, candidates: list[int
     for column in set(layout.with_role(Role.SYMBOL)[:1]) & set(body.columns):
         names = body.columns[column].texts
         rows &= names == names[np.argmax(rows)]
-    if steps.are_ticks(times[rows]) and not columns.find_candles(
-        layout, _values(layout, body.columns, times, candidates)
-    ):
+    if not steps.are_ticks(times[rows]):
+        return
+    if not find_candles(_values(layout, body.columns, times, candidates)):
         raise Unreadable(
             "holds single trades or ticks, not bars: its times follow no fixed step. "
             "Save one close for each minute, hour or day."
@@ -137,6 +124,6 @@ def _refuse_ticks(layout: Layout, body: Body, times: Times, candidates: list[int
 def _values(
     layout: Layout, cells: dict[int, Cells], times: Times, candidates: list[int]
 ) -> dict[int, Floats]:
-    latest = latest_rows(times, _ROWS_TO_JUDGE_BY)
+    latest = steps.latest_rows(times, _ROWS_TO_JUDGE_BY)
     alone = len(candidates) == 1  # then its faults are the file's, not a reason to look elsewhere
     return {i: read_numbers(cells[i][latest], layout.mark, strict=alone) for i in candidates}

@@ -44,6 +44,13 @@ def stray_time(times: Times) -> int | None:
     return int(np.argmax(strays)) + 1 if strays.any() else None
 
 
+def latest_rows(times: Times, count: int) -> Ints:
+    """Oldest first. Rows that share a time keep the file's direction."""
+    backwards = len(times) > 1 and times[0] > times[-1]
+    rows = np.arange(len(times))[:: -1 if backwards else 1]
+    return rows[np.argsort(times[rows], kind="stable")[-count:]]
+
+
 def _is_even(gaps: Floats | Ints) -> bool:
     if not len(gaps):
         return True

@@ -8,13 +8,14 @@ import numpy as np
 
 from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.engine.bars import Bars
+from btcwolf.errors import named
 from btcwolf.prices import cadence
 from btcwolf.prices.files.agreement import filled
 from btcwolf.prices.files.cells import Cells, distinct
 from btcwolf.prices.files.layout import Layout
-from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.refusal import Unreadable, choose
 from btcwolf.prices.files.words import Role, key, words
-from btcwolf.prices.wording import listed, quoted
+from btcwolf.prices.wording import quoted
 
 _LONGEST_PAUSE = 31 * cadence.DAY
 _LEAST_LEAP = 0.1
@@ -58,7 +59,7 @@ def side_by_side(layout: Layout, symbol: str | None) -> tuple[Layout, str | None
             continue
         if symbol is None and len(assets) == 1:
             break
-        chosen = assets[_choose(assets, symbol)]
+        chosen = assets[_place_of(assets, symbol)]
         ours = [label == chosen for label in labels]
         roles = [role if mine else None for role, mine in zip(layout.roles, ours, strict=False)]
         names = [
@@ -83,12 +84,13 @@ def stacked(
     groups = {i: _groups(cells) for i, cells in columns.items()}
     for names, rows in groups.values():
         if symbol and key(symbol) in map(key, names):
-            place = _choose(names, symbol)
+            place = _place_of(names, symbol)
             return rows == place, Picked(names[place])
     if symbol and groups:
         raise _which(next(iter(groups.values()))[0], symbol)
     if symbol:
-        raise Unreadable("has no column of symbols. To choose a column, use --column.", "symbol")
+        hint = f"To choose a column, use {named('column')}."
+        raise Unreadable(f"has no column of symbols. {hint}", "symbol")
     moments, picked = len(np.unique(times)) if groups else 0, Picked()
     for column, (names, rows) in groups.items():
         assets = list(filter(None, names))
@@ -108,10 +110,8 @@ def _succession(names: list[str], rows: Ints, times: Times) -> list[tuple[str, i
     seams = np.flatnonzero(np.diff(rows[order])) + 1
     pauses = (times[order[seams]] - times[order[seams - 1]]).astype(np.int64)
     longest = max(_LONGEST_PAUSE, 3 * cadence.usual_step(times[order]))
-    if (
-        len(seams) >= len(set(rows[order].tolist()))
-        or not ((pauses > 0) & (pauses <= longest)).all()
-    ):
+    a_name_returns = len(seams) >= len(set(rows[order].tolist()))
+    if a_name_returns or not ((pauses > 0) & (pauses <= longest)).all():
         raise _which(list(filter(None, names)), None)
     return [(names[rows[row]], int(row)) for row in order[np.append(0, seams)]]
 
@@ -124,7 +124,7 @@ def _groups(cells: Cells) -> tuple[list[str], Ints]:
     return [spellings[i] for i in firsts], places[rows]
 
 
-def _choose(assets: list[str], symbol: str | None) -> int:
+def _place_of(assets: list[str], symbol: str | None) -> int:
     for place, asset in enumerate(assets):
         if symbol and key(asset) == key(symbol):
             return place
@@ -133,4 +133,4 @@ def _choose(assets: list[str], symbol: str | None) -> int:
 
 def _which(assets: list[str], symbol: str | None) -> Unreadable:
     problem = f"has no asset {quoted(symbol)}" if symbol else f"holds {len(assets):,} assets"
-    return Unreadable(f"{problem}. Choose one with --symbol: {listed(sorted(assets))}.", "symbol")
+    return choose(problem, "symbol", sorted(assets))

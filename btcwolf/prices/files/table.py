@@ -6,8 +6,8 @@ from itertools import islice
 
 from btcwolf.prices.files.cells import Row, tidy
 from btcwolf.prices.files.dates import kind_of
-from btcwolf.prices.files.numbers import is_number
 from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.shapes import is_number
 
 HEAD_ROWS = 200
 _LEADING_COLUMNS = 30

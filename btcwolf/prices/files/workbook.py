@@ -7,9 +7,9 @@ from dataclasses import replace
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from btcwolf.prices.files.content import Archive
-from btcwolf.prices.files.refusal import Unreadable
+from btcwolf.prices.files.refusal import Unreadable, choose
 from btcwolf.prices.files.table import Table
-from btcwolf.prices.wording import listed, quoted
+from btcwolf.prices.wording import quoted
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _SETTINGS = "xl/workbook.xml"
@@ -33,7 +33,7 @@ def sheet_table(data: bytes, archive: Archive | None, asked: str | None) -> Tabl
         ) from None
     several = len(book.sheet_names) > 1
     if several and not asked and not table.has_prices():
-        raise _ask("has no visible sheet with dates and prices", book.sheet_names)
+        raise choose("has no visible sheet with dates and prices", "sheet", book.sheet_names)
     notes = (f"Read the sheet {quoted(name)}.",) if several else ()
     return replace(table, notes=notes, from_1904=_counts_from_1904(archive))
 
@@ -41,7 +41,7 @@ def sheet_table(data: bytes, archive: Archive | None, asked: str | None) -> Tabl
 def _visible(book: CalamineWorkbook) -> list[str]:
     names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     if not names:
-        raise _ask("has no visible sheet", book.sheet_names)
+        raise choose("has no visible sheet", "sheet", book.sheet_names)
     return names
 
 
@@ -50,12 +50,8 @@ def _asked(names: list[str], asked: str) -> str:
     found = [name for name in names if name.strip().casefold() == asked.strip().casefold()]
     found += [name for number, name in enumerate(names, 1) if str(number) == asked]
     if not found:
-        raise _ask(f"has no sheet {quoted(asked)}", names)
+        raise choose(f"has no sheet {quoted(asked)}", "sheet", names)
     return found[0]
-
-
-def _ask(problem: str, names: list[str]) -> Unreadable:
-    return Unreadable(f"{problem}. Choose one with --sheet: {listed(names)}.", "sheet")
 
 
 def _counts_from_1904(archive: Archive | None) -> bool:

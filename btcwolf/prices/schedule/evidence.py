@@ -75,7 +75,13 @@ class Evidence:
             return None
         missed = timetable.is_open(self.absent)
         holes, firsts = np.unique(self.gaps[missed], return_index=True)
-        explained = timetable.covers(self.absent) & ~np.isin(self.gaps, holes)
+        in_a_hole = (self.gaps[:, None] == holes).any(axis=1)
+        explained = timetable.covers(self.absent) & ~in_a_hole
         faults = np.append(self.absent[missed][firsts], judged[~timetable.is_open(judged)])
-        recurring = np.isin(faults, faults[:, None] + np.array(_A_YEAR_APART) * A_DAY)
-        return Fit(int(explained.sum()), int(np.where(recurring, _RECURRING_WEIGHT, 1).sum()))
+        return Fit(int(explained.sum()), _weighed(faults))
+
+
+def _weighed(faults: Times) -> int:
+    days = faults.astype(np.int64).tolist()
+    a_year_on = {day + wait for day in days for wait in _A_YEAR_APART}
+    return sum(_RECURRING_WEIGHT if day in a_year_on else 1 for day in days)

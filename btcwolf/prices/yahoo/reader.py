@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from btcwolf.engine.bars import Bars
-from btcwolf.errors import InputError, SourceError
+from btcwolf.errors import InputError, SourceError, named
 from btcwolf.prices import clock
 from btcwolf.prices.cadence import day_of
 from btcwolf.prices.cleaning import Rows, clean
@@ -32,7 +32,7 @@ def read_ticker(ticker: str, column: str | None, span: Span, *, current: bool) -
     if missing is not None and (span.end is None or missing <= span.end):
         gap = f"Yahoo has no {symbol} bar for {missing}: its prices end on {history.last_day}."
         if current and (span.end is None or span.end >= history.reply.market.day(now)):
-            raise SourceError(f"{gap} Try again later, or use --end {history.last_day}.")
+            raise SourceError(f"{gap} Try again later, or use {named('end')} {history.last_day}.")
         notes.append(gap)
 
     bars, column, why = _chosen(history, column, span)
@@ -62,7 +62,7 @@ def _column(typed: str | None) -> str | None:
         return None
     if column := _COLUMNS.get(re.sub(r"[ _]", "", typed).lower()):
         return column
-    raise InputError("With --ticker, --column is Close or Adj Close.", "column")
+    raise InputError(f"With {named('ticker')}, {named('column')} is Close or Adj Close.", "column")
 
 
 def _history(symbol: str, span: Span, now: np.datetime64) -> tuple[History, list[str]]:
@@ -93,7 +93,7 @@ def _fetch(symbol: str, saved: History | None) -> History:
     except SourceError as error:
         if saved is None:
             raise
-        hint = f"Saved prices end on {saved.last_day}: --end {saved.last_day} uses them."
+        hint = f"Saved prices end on {saved.last_day}: {named('end')} {saved.last_day} uses them."
         raise SourceError(f"{error} {hint}") from error
 
 
