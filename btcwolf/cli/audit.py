@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import Format, option
+from btcwolf.errors import InputError, named
 
 if TYPE_CHECKING:
+    from btcwolf.engine.leaks.report import Kind
     from btcwolf.prices.series import PriceSeries
 
 
@@ -16,19 +18,27 @@ def audit(
     settings: options.EveryProtocolOptions,
     execution: options.ExecutionOptions,
     features: Annotated[
-        str | None, option("Study", "Audit your own function instead.", "FILE:NAME")
+        str | None, option("Study", "Audit your own features instead.", "FILE:NAME")
     ] = None,
+    forecaster: Annotated[
+        str | None, option("Study", "Audit your whole pipeline instead.", "FILE:NAME")
+    ] = None,
+    frame: Annotated[
+        bool, option("Study", "Pass it Open, High, Low, Close and Volume.", None, "--frame")
+    ] = False,
     format: options.FormatOption = "table",
 ) -> Exit:
-    """Find and size look-ahead, in our systems or in your feature code.
+    """Find and size look-ahead, in our systems or in your own code.
 
-    Your function takes a pandas Series of prices and gives a row for each date.
+    Your function takes a pandas Series of prices and gives features for each date, or
+    forecasts indexed by the date forecast.
     The exit code is 4 if it leaks.
 
     \b
     Examples:
       btcwolf audit --decomp all
       btcwolf audit --features my.py:build --data prices.csv
+      btcwolf audit --forecaster my.py:predict --frame
     """
     from btcwolf.cli.output import Page, emit, introduce
     from btcwolf.cli.progress import working
@@ -38,10 +48,16 @@ def audit(
     from btcwolf.views import audit as views
     from btcwolf.views import records, results
 
+    if features is not None and forecaster is not None:
+        raise InputError(f"Give {named('features')} or {named('forecaster')}, not both.")
+    if frame and features is None and forecaster is None:
+        raise InputError(f"{named('frame')} needs {named('features')} or {named('forecaster')}.")
     series = load(source)
     introduce(series, named=format == "table")
     if features is not None:
-        return _audit_function(features, series, settings.seed, format)
+        return _audit_function(features, "features", series, frame, settings.seed, format)
+    if forecaster is not None:
+        return _audit_function(forecaster, "forecaster", series, frame, settings.seed, format)
     with working(execution) as watched:
         found = job.audit(series, systems, settings, watched)
     if format == "json":
@@ -59,18 +75,26 @@ def audit(
     return conclude([*found.runs.values(), *found.random_walk.values()])
 
 
-def _audit_function(target: str, series: "PriceSeries", seed: int, format: Format) -> Exit:
+def _audit_function(
+    target: str, kind: "Kind", series: "PriceSeries", frame: bool, seed: int, format: Format
+) -> Exit:
     import sys
     from contextlib import redirect_stdout
 
     from btcwolf.cli.output import Page, emit, say
+    from btcwolf.engine.leaks.subject import FunctionFailed
     from btcwolf.jobs.code_audit import audit_function
     from btcwolf.jobs.user_code import import_function
-    from btcwolf.views import audit as views
+    from btcwolf.views import code_audit as views
     from btcwolf.views import records, results
 
     with redirect_stdout(sys.stderr):  # whatever the function prints is not our result
-        report = audit_function(import_function(target, "features"), series, seed)
+        function = import_function(target, kind)
+        try:
+            report = audit_function(function, series, kind, frame=frame, seed=seed)
+        except FunctionFailed as failure:
+            say(failure.traceback, "muted")
+            raise
     if format == "table":
         page = Page()
         page.line(results.describe_source(series))
@@ -78,7 +102,7 @@ def _audit_function(target: str, series: "PriceSeries", seed: int, format: Forma
         page.table(views.leak_table(report))
         page.line(views.leak_verdict(report), bold=True)
     elif format == "json":
-        emit(records.to_json({"data": series.describe()} | views.leak_record(report)))
+        emit(records.to_json({"data": series.describe()} | views.code_record(report)))
     else:
         emit(records.to_csv(views.column_rows(report), views.COLUMN_FIELDS))
     if format != "table":

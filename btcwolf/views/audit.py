@@ -1,20 +1,17 @@
 """An audit as data, words and tables."""
 
-from dataclasses import asdict
-
-from btcwolf.engine.leaks.probe import ColumnReach, LeakReport
+from btcwolf.engine.leaks.report import ColumnReach
 from btcwolf.engine.settings import CAUSAL, PROTOCOLS
 from btcwolf.jobs.audit import Audit
-from btcwolf.prices.wording import counted
 from btcwolf.runs import Run
 from btcwolf.views import numbers
+from btcwolf.views.code_audit import leak_record, reach_text, shift_text
 from btcwolf.views.records import Record, protocol_fields, run_record, system_names
 from btcwolf.views.results import protocol_label
 from btcwolf.views.scores import benchmark, measure
 from btcwolf.views.table import Column, Row, Table
 
 LEAKY = [protocol for protocol in PROTOCOLS if protocol != CAUSAL]
-COLUMN_FIELDS = ("name", "leaks", "reach", "at_least", "shift", "deterministic")
 AUDIT_FIELDS = (
     *("decomp", "model", "protocol", "look_ahead", "rmse_ratio", "look_ahead_share"),
     *("random_walk_ratio", "features", "features_moved", "reach", "at_least"),
@@ -58,19 +55,6 @@ def audit_rows(audit: Audit) -> list[Record]:
     return rows
 
 
-def leak_record(report: LeakReport) -> Record:
-    return {
-        "leaks": report.leaks,
-        "deterministic": report.deterministic,
-        "notes": report.notes,
-        "columns": column_rows(report),
-    }
-
-
-def column_rows(report: LeakReport) -> list[Record]:
-    return [asdict(column) | {"leaks": column.reach > 0} for column in report.columns]
-
-
 def protocols_table(audit: Audit) -> Table:
     causal = audit.runs[CAUSAL]
     table = _ratios(f"{measure(causal)} as a multiple of {benchmark(causal)}'s", audit.runs)
@@ -94,9 +78,9 @@ def probes_table(audit: Audit) -> Table:
     for (decomp, protocol), report in audit.probes.items():
         moved = [column for column in report.columns if column.reach]
         cells = [decomp.label, protocol_label(protocol)]
-        cells += [f"{len(moved)} of {len(report.columns)}", _reach(_farthest(report.columns))]
+        cells += [f"{len(moved)} of {len(report.columns)}", reach_text(_farthest(report.columns))]
         worst = max(moved, key=lambda column: column.shift, default=None)
-        cells += [worst.name, _shift(worst)] if worst else ["", ""]
+        cells += [worst.name, shift_text(worst)] if worst else ["", ""]
         rows.append(Row(cells, "warning" if moved else "good"))
     return Table("The proof: past features that moved when the future was changed", columns, rows)
 
@@ -116,29 +100,6 @@ def audit_verdict(audit: Audit) -> str:
     )
 
 
-def leak_table(report: LeakReport) -> Table:
-    columns = [Column("Column", left=True, wraps=True), Column("Verdict", left=True)]
-    columns += [Column("Sees ahead"), Column("Past moved by")]
-    rows = []
-    for column in report.columns:
-        if column.reach:
-            rows.append(Row([column.name, "LEAKS", _reach(column), _shift(column)], "bad"))
-        elif column.deterministic:
-            rows.append(Row([column.name, "causal", "", ""]))
-        else:
-            rows.append(Row([column.name, "not deterministic", "", ""], "warning"))
-    return Table("", columns, rows, report.notes)
-
-
-def leak_verdict(report: LeakReport) -> str:
-    leaking = sum(column.reach > 0 for column in report.columns)
-    if leaking:
-        return f"Look-ahead found in {leaking} of {counted(len(report.columns), 'column')}."
-    if not report.deterministic:
-        return "The function is not deterministic, so it cannot be cleared: seed its randomness."
-    return "No look-ahead found: changing the future moved no past value."
-
-
 def _ratios(title: str, runs: dict[str, Run]) -> Table:
     headers = [protocol_label(protocol).replace(" ", "\n") for protocol in runs]
     rows = [
@@ -150,15 +111,3 @@ def _ratios(title: str, runs: dict[str, Run]) -> Table:
 
 def _farthest(columns: tuple[ColumnReach, ...]) -> ColumnReach:
     return max(columns, key=lambda column: (column.reach, column.at_least))
-
-
-def _reach(column: ColumnReach) -> str:
-    if column.at_least:
-        return f"{column.reach:,}+ bars"
-    return counted(column.reach, "bar") if column.reach else "nothing"
-
-
-def _shift(column: ColumnReach) -> str:
-    if not column.shift > 0:
-        return numbers.MISSING
-    return f"{column.shift:,.0f} sd" if column.shift >= 10 else f"{column.shift:.2g} sd"

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from scipy.signal import fftconvolve
 from vmdpy import VMD
 
-from btcwolf.engine.leaks.probe import ROW_CHOICE, probe
+from btcwolf.engine.leaks.evidence import ROW_CHOICE
+from btcwolf.engine.leaks.probe import probe
 from btcwolf.errors import Cancelled, InputError
 from tests.support import random_walk
 
@@ -222,7 +223,7 @@ def test_blind_spots_are_stated(build, note):
     ("build", "message"),
     [
         (lambda p: None, "not NoneType"),
-        (lambda p: np.zeros((len(p), 2, 2)), "one or two dimensions"),
+        (lambda p: np.zeros((len(p), 2, 2, 2)), "up to three dimensions"),
         (lambda p: np.vstack([p, p]), "2 rows without dates"),
         (lambda p: p[:0], "no values"),
         (lambda p: p.describe(), "no values for the dates"),

@@ -10,8 +10,8 @@ from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.bars import Scale
 from btcwolf.engine.decompose.modes import Modes
 from btcwolf.engine.forecasts import Forecasts
-from btcwolf.engine.leaks.column_watch import ColumnReach
 from btcwolf.engine.leaks.probe import LeakReport
+from btcwolf.engine.leaks.report import ColumnReach
 from btcwolf.engine.methods import choose_methods, choose_systems
 from btcwolf.engine.search.gwo import Snapshot
 from btcwolf.engine.search.spaces import ChoiceAxis, LogAxis, params_at

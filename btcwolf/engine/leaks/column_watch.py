@@ -1,28 +1,13 @@
-"""Judge one feature column by how its past moves when the future changes."""
+"""Judge one column of features or forecasts by how its past moves when the future changes."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
+from btcwolf.engine.leaks.report import ColumnReach
 
 NOISIEST = 0.1  # standard deviations: no larger movement passes as rounding
-
-
-@dataclass(frozen=True)
-class ColumnReach:
-    """How many bars ahead a column sees: 0 if it is causal, or not deterministic and so unjudged.
-
-    `at_least` means that it sees about as far as was probed. `shift` is the largest movement of a
-    past value, in the column's standard deviations: NaN where that has no meaning, as for text.
-    """
-
-    name: str
-    reach: int
-    at_least: bool
-    shift: float
-    deterministic: bool = True
 
 
 class ColumnWatch:
@@ -32,7 +17,8 @@ class ColumnWatch:
         self.name = name
         self.real = real
         self.responds = False
-        self._deterministic = True
+        self.stirred = False  # the past moved, if only by rounding
+        self.deterministic = True
         self._reach_at: dict[int, int] = {}
         self._largest = 0.0
         self._deviation = 0.0
@@ -50,28 +36,38 @@ class ColumnWatch:
         # The cap is for ranks and flags, where breaking a tie is a whole step.
         self._tolerance += min(100 * noise, max(NOISIEST * self._deviation, 1e-12 * max(price, 1)))
 
+    def repeat(self, again: Floats) -> None:
+        """Take in the column as built once more from the real prices."""
+        self.deterministic &= not (self._gaps(again) > self._tolerance).any()
+
     def compare(self, trial: Floats, cut: int) -> None:
-        """Take in the column as built from prices that are real before row `cut`."""
+        """Take in the column as built from other prices, which may move it from row `cut` on."""
         gaps = self._gaps(trial)
         # A transform such as the FFT spreads the rounding of a huge future over every row.
         spill = min(1e-6 * _largest(gaps[cut:]), NOISIEST * self._deviation)
         moved = gaps > self._tolerance[: len(trial)] + spill
         self.responds |= bool(moved.any())
+        self.stirred |= bool(gaps[:cut].any())
         past = np.flatnonzero(moved[:cut])
-        if cut == len(self.real):
-            self._deterministic &= len(past) == 0
-            return
         reach = cut - int(past[0]) if len(past) else 0
         self._reach_at[cut] = max(reach, self._reach_at.get(cut, 0))
         self._largest = max(self._largest, _largest(gaps[past]))
 
     def verdict(self) -> ColumnReach:
         reach = max(self._reach_at.values(), default=0)
-        if reach == 0 or not self._deterministic:
-            return ColumnReach(self.name, 0, False, 0.0, self._deterministic)
+        if reach == 0 or not self.deterministic:
+            return ColumnReach(self.name, 0, False, 0.0, self.deterministic)
         shift = self._largest / self._deviation if self._largest and self._deviation else math.nan
         at_least = reach > len(self.real) / 2 or self._open_cut() is not None
         return ColumnReach(self.name, reach, at_least, shift)
+
+    def ends_clean(self) -> bool:
+        """Whether the two latest cuts moved nothing."""
+        return not any(self._reach_at[cut] for cut in sorted(self._reach_at)[-2:])
+
+    def leaks_mostly(self) -> bool:
+        """Whether most cuts moved something."""
+        return 2 * sum(reach > 0 for reach in self._reach_at.values()) > len(self._reach_at)
 
     def next_cut(self) -> int | None:
         """Where to cut next, if only the first rows leak and it is not yet known how far."""
@@ -84,7 +80,7 @@ class ColumnWatch:
     def _open_cut(self) -> int | None:
         """The cut that showed the longest reach, if the start of the series may have limited it."""
         reach = max(self._reach_at.values(), default=0)
-        if reach == 0 or not self._deterministic:
+        if reach == 0 or not self.deterministic:
             return None
         cut = max(cut for cut, seen in self._reach_at.items() if seen == reach)
         first_row = int(np.argmax(~np.isnan(self.real)))

@@ -1,16 +1,15 @@
-"""Price series that share a past with the real one, and then differ or stop."""
+"""Prices that share a past with the real ones, and then differ or stop."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
 
-WEEK = 7
-CUTS = 22
-SCATTERED = 4  # at least
-SUSPECTS = 5  # of each kind
+RISING_BAR = ("low", "open", "close", "high")
+FALLING_BAR = ("low", "close", "open", "high")
 
 
 class Perturbation(NamedTuple):
@@ -20,68 +19,63 @@ class Perturbation(NamedTuple):
     prices: Floats
 
 
-def nudged(prices: Floats, rng: np.random.Generator) -> Perturbation:
-    """A change too small to matter, but large enough to stir single-precision rounding."""
-    cut = len(prices) * 3 // 4
-    stirred = prices[cut:] * (1 + rng.normal(0, 1e-6, len(prices) - cut))
-    return Perturbation(cut, np.append(prices[:cut], stirred))
+@dataclass(frozen=True, eq=False)
+class Perturber:
+    """`prices` has a row a bar and a column for each of `names`, which are in lower case.
 
-
-def stopped(prices: Floats) -> Iterator[Perturbation]:
-    """Only late stops: a function may fairly want a long series."""
-    rows = len(prices)
-    return (Perturbation(cut, prices[:cut]) for cut in (rows * 3 // 4, rows * 7 // 8, rows - 1))
-
-
-def changed(
-    prices: Floats, features: Iterable[Floats], rng: np.random.Generator
-) -> list[Perturbation]:
-    """Leaps at both ends, on each day of a week, at suspect rows and at random."""
-    rows = len(prices)
-    week = rng.integers(rows // 2, rows - WEEK) + np.arange(WEEK)
-    aimed = {*week.tolist(), *_suspects(prices, features)} - {rows}
-    scattered = rng.integers(1, rows, max(CUTS - len(aimed), SCATTERED))
-    cuts = sorted({*aimed, *scattered.tolist()})
-    plan = [(cut, turn % 2 == 0) for turn, cut in enumerate(cuts)]
-    plan += [(cut, rise) for cut in (1, rows // 2, rows - 1) for rise in (True, False)]
-    return [leap(prices, cut, rise, rng) for cut, rise in dict.fromkeys(plan)]
-
-
-def leap(prices: Floats, cut: int, rise: bool, rng: np.random.Generator) -> Perturbation:
-    """A future above or below every real price, which even a maximum or a rank must notice."""
-    low, high = np.nanmin(prices), np.nanmax(prices)
-    size = np.nanmax(np.abs(prices))
-    distance = rng.uniform(0.5, 1.0, len(prices) - cut)
-    if rise:
-        future = high + size * distance
-    else:
-        future = low * distance / 2 if low > 0 else low - size * distance
-    return Perturbation(
-        cut, np.append(prices[:cut], np.where(np.isnan(prices[cut:]), np.nan, future))
-    )
-
-
-def _suspects(prices: Floats, features: Iterable[Floats]) -> set[int]:
-    """Rows that may have been copied backwards, which cuts at random would seldom hit.
-
-    A backfill leaves a run of equal values that ends at the row it copied; an interpolation
-    leaves a run of equal slopes.
+    With `keep_signs`, a logarithm that was defined stays so, and one that was not stays missing.
     """
-    opening: list[int] = []
-    longest: list[int] = []
-    # Flags and counts repeat by nature, so the columns with the most distinct values come first.
-    columns = sorted(features, key=lambda values: -len(np.unique(values)))
-    with np.errstate(invalid="ignore", over="ignore"):
-        slopes = [np.diff(column, prepend=np.nan).astype(np.float32) for column in columns]
-    for column in (*columns, *(slope.astype(float) for slope in slopes)):
-        rows = np.flatnonzero(~np.isnan(column))
-        ends = np.flatnonzero(column[rows[1:]] != column[rows[:-1]])
-        lengths = np.diff(ends, prepend=-1)
-        if len(ends) and lengths[0] > 1:
-            opening.append(int(rows[ends[0]]))
-        if len(ends) > 1 and lengths[1:].max() > 1:
-            longest.append(int(rows[ends[1 + lengths[1:].argmax()]]))
-    opening, longest = (list(dict.fromkeys(found))[:SUSPECTS] for found in (opening, longest))
-    after_gaps = np.flatnonzero(np.isnan(prices[:-1]) & ~np.isnan(prices[1:]))[-SUSPECTS:] + 1
-    # Cutting one row after an opening run shows that its reach ends there.
-    return {*opening, *(row + 1 for row in opening), *longest, *after_gaps.tolist()}
+
+    prices: Floats
+    names: Sequence[str]
+    rng: np.random.Generator
+    keep_signs: bool
+
+    def nudge(self, cut: int) -> Perturbation:
+        """A change too small to matter, but large enough to stir single-precision rounding."""
+        real = self.prices[cut:]
+        return self._joined(cut, real * (1 + self.rng.normal(0, 1e-6, (len(real), 1))))
+
+    def stop(self, cut: int) -> Perturbation:
+        return Perturbation(cut, self.prices[:cut])
+
+    def leap(self, cut: int, rise: bool, times: float = 1) -> Perturbation:
+        """A future above or below every real value, which even a maximum or a rank must notice."""
+        future = np.column_stack(
+            [self._beyond(column, cut, rise, times) for column in range(len(self.names))]
+        )
+        self._make_bars(future, self.prices[cut:], rise)
+        for column, real in enumerate(self.prices[cut:].T):
+            kept = np.isnan(real) | ((real <= 0) & self._stays_positive(column))
+            future[kept, column] = real[kept]
+        return self._joined(cut, future)
+
+    def _beyond(self, column: int, cut: int, rise: bool, times: float) -> Floats:
+        known = self.prices[np.isfinite(self.prices[:, column]), column]
+        if self._stays_positive(column):
+            known = known[known > 0]
+        size = np.abs(known).max(initial=0) or 1.0
+        low, high = known.min(initial=size), known.max(initial=-size)
+        distance = self.rng.uniform(0.5, 1.0, len(self.prices) - cut)
+        if rise:
+            return np.asarray(high + times * size * distance)
+        return np.asarray(low * distance / 2 if low > 0 else low - size * distance)
+
+    def _stays_positive(self, column: int) -> bool:
+        positive = self.prices[:, column] > 0
+        if self.names[column] == "volume":
+            return bool(positive.any())
+        return self.keep_signs and bool(positive.mean() > 0.9)
+
+    def _make_bars(self, future: Floats, real: Floats, rise: bool) -> None:
+        """High and low bound the open and close, and a bar without a range gains none."""
+        order = RISING_BAR if rise else FALLING_BAR
+        columns = [self.names.index(name) for name in order if name in self.names]
+        bars = np.sort(future[:, columns], axis=1)
+        if "high" in self.names and "low" in self.names:
+            flat = real[:, columns[0]] == real[:, columns[-1]]
+            bars[flat] = bars[flat, :1]
+        future[:, columns] = bars
+
+    def _joined(self, cut: int, future: Floats) -> Perturbation:
+        return Perturbation(cut, np.vstack([self.prices[:cut], future]))
