@@ -8,7 +8,7 @@ import fast_vmdpy
 import numpy as np
 import pywt
 from ewtpy import EWT1D
-from PyEMD import EMD
+from PyEMD import CEEMDAN, EMD
 from sklearn.base import RegressorMixin
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from sklearn.neighbors import KNeighborsRegressor
@@ -21,6 +21,7 @@ from benchmarks.measure import Inputs, header, row, seconds
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.features import design
 from btcwolf.engine.backtest.split import Split
+from btcwolf.engine.decompose.reference import SPLITTERS
 from btcwolf.engine.decompose.windows import rolling
 from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, choose_methods
 from btcwolf.engine.models import ffnn
@@ -37,7 +38,10 @@ PEERS: dict[str, tuple[str, Callable[[Floats], object]]] = {
     "ewt": ("ewtpy", lambda x: EWT1D(x, N=5)),
     "emd": ("EMD-signal", lambda x: EMD().emd(x, max_imf=4)),
     "vmd": ("fast-vmdpy", lambda x: fast_vmdpy.VMD(x, 2000, 0, 5, 0, 1, 1e-7)),
+    "ceemdan": ("EMD-signal", lambda x: CEEMDAN(parallel=False, seed=0)(x, max_imf=4)),
+    "ssa": ("NumPy's SVD", lambda x: SPLITTERS["ssa"](x[None], 5)),
 }
+STRIDES = {"ceemdan": 100}  # its peer would need over half an hour for every window
 # scikit-learn has no softplus; the sigmoid, which costs less, stands in.
 ACTIVATIONS = {"sigmoid": "logistic", "softplus": "logistic", "tanh": "tanh", "relu": "relu"}
 
@@ -48,13 +52,13 @@ def rolling_decompositions(inputs: Inputs) -> None:
     standard = [(window - window.mean()) / window.std() for window in windows]
     header("Rolling decomposition", "Peer", "Peer, ms a window", "btcwolf", "Ratio")
     for method, (library, peer) in PEERS.items():
+        sample = standard[:: STRIDES.get(method, 1)]
+        roll = partial(rolling, levels, DECOMPOSITIONS[method], settings, Workers())
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             peer(standard[0])
-            theirs = seconds(lambda: [peer(x) for x in standard], repeats=1)  # noqa: B023
-            ours = seconds(
-                partial(rolling, levels, DECOMPOSITIONS[method], settings, Workers()), repeats=5
-            )
-        each = (f"{1000 * total / len(windows):.3f}" for total in (theirs, ours))
+            theirs = seconds(lambda: [peer(x) for x in sample], repeats=1) / len(sample)  # noqa: B023
+            ours = seconds(roll, repeats=5) / len(windows)
+        each = (f"{1000 * time:.3f}" for time in (theirs, ours))
         row(DECOMPOSITIONS[method].label, library, *each, f"{theirs / ours:.0f}x")
 
 
