@@ -1,25 +1,33 @@
 """`btcwolf paper`."""
 
+from typing import Annotated, Literal
+
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit
 
 NOT_YAHOO = "These closes are Coin Metrics', not Yahoo's, so even the naive error differs a little."
+
+FormatOption = Annotated[
+    Literal["table", "json", "csv", "latex"],
+    options.option("Output", "table, json, csv or latex.", "NAME"),
+]
 
 
 def paper(
     source: options.SourceOptions,
     settings: options.PaperOptions,
     execution: options.ExecutionOptions,
-    format: options.FormatOption = "table",
+    format: FormatOption = "table",
 ) -> Exit:
-    """The paper's tables: published, reproduced and causal.
+    """The paper's tables: published, reproduced, whole and causal.
 
-    It runs all 20 systems twice, from 2018-03-27 to 2023-03-27 unless told otherwise.
+    It runs all 20 systems under each protocol, by default from 2018-03-27 to 2023-03-27.
 
     \b
     Examples:
       btcwolf paper
       btcwolf paper --ticker BTC-USD --format json
+      btcwolf paper --format latex > tables.tex
     """
     from btcwolf.cli.output import Page, emit, introduce, say
     from btcwolf.cli.progress import working
@@ -51,6 +59,8 @@ def paper(
         say(NOT_YAHOO, "warning")
     if format == "json":
         emit(records.to_json({name: records.run_record(run) for name, run in runs.items()}))
+    elif format == "latex":
+        emit(views.paper_latex(runs, [NOT_YAHOO] * on_sample))
     else:
         emit(records.runs_csv(runs.values()))
     return conclude(runs.values())

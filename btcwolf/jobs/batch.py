@@ -1,56 +1,103 @@
-"""Many series, systems and seeds, on any executor: local threads or a Dask cluster."""
+"""Many series, periods, systems and seeds, on any executor: local threads or a Dask cluster."""
 
-from collections import defaultdict
+import hashlib
 from collections.abc import Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-
-import numpy as np
+from pathlib import Path
+from typing import NamedTuple
 
 from btcwolf.engine.backtest.events import Failed
 from btcwolf.engine.methods import System
 from btcwolf.engine.settings import Settings
-from btcwolf.errors import BtcwolfError, InputError, SourceError
+from btcwolf.errors import BtcwolfError, InputError, SourceError, named
 from btcwolf.jobs.backtest import Recorder
 from btcwolf.jobs.execution import Execution
+from btcwolf.jobs.periods import periods
 from btcwolf.jobs.portable import PortableStudy, perform
 from btcwolf.prices.load import load
+from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 
-MAX_SEEDS = 1000
+MOST_REPEATS = 1000  # of seeds, and of periods
 
 
 @dataclass(frozen=True)
-class Placing:
-    """One system across a batch. Ratios are RMSE over naive's."""
+class Asset:
+    """One series in a batch: for each test period, oldest first, a run for each seed."""
 
-    system: System
-    runs: int
-    mean_rank: float
-    mean_ratio: float
-    worst_ratio: float
-    seed_spread: float  # standard deviation over seeds, averaged over series; NaN for one seed
-    wins: int  # runs in which it beats naive, corrected for everything that the batch tried
+    source: Source
+    file_hash: str | None
+    periods: list[list[Run]]
+
+    @property
+    def series(self) -> PriceSeries:
+        return self.periods[-1][0].series
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for seeds in self.periods for run in seeds]
+
+
+class Problem(NamedTuple):
+    """A series that cannot be used."""
+
+    name: str
+    error: BtcwolfError
+
+
+@dataclass(frozen=True)
+class Batch:
+    assets: list[Asset]
+    problems: list[Problem]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for asset in self.assets for run in asset.runs]
+
+    @property
+    def numbered(self) -> list[tuple[int, Run]]:
+        """Each run after the number of its period."""
+        tests = (test for asset in self.assets for test in enumerate(asset.periods, 1))
+        return [(period, run) for period, seeds in tests for run in seeds]
+
+    def with_runs(self, runs: Sequence[Run]) -> "Batch":
+        """The same batch, from later states of its runs."""
+        later = dict(zip(self.runs, runs, strict=True))
+        assets = [
+            replace(asset, periods=[[later[run] for run in seeds] for seeds in asset.periods])
+            for asset in self.assets
+        ]
+        return replace(self, assets=assets)
 
 
 def plan(
-    sources: Sequence[Source], systems: Sequence[System], settings: Settings, seeds: int, fee: str
-) -> tuple[list[Run], list[tuple[str, BtcwolfError]]]:
-    """A run for each series and seed, and by name the series that cannot be used."""
-    if not 1 <= seeds <= MAX_SEEDS:
-        raise InputError(f"--seeds takes 1 to {MAX_SEEDS}, not {seeds}.", "seeds")
+    sources: Sequence[Source],
+    systems: Sequence[System],
+    settings: Settings,
+    fee: str,
+    *,
+    seeds: int = 1,
+    windows: int = 1,
+) -> Batch:
+    for option, count in {"seeds": seeds, "windows": windows}.items():
+        if not 1 <= count <= MOST_REPEATS:
+            raise InputError(f"{named(option)} takes 1 to {MOST_REPEATS}, not {count}.", option)
     variants = [replace(settings, seed=settings.seed + offset) for offset in range(seeds)]
-    runs: list[Run] = []
-    problems: list[tuple[str, BtcwolfError]] = []
+    batch = Batch([], [])
     for source in dict.fromkeys(sources):
         try:
-            series = load(source)
-            runs += [Run.plan(series, systems, variant, fee) for variant in variants]
+            tests = [
+                [Run.plan(series, systems, replace(sized, seed=v.seed), fee) for v in variants]
+                for series, sized in periods(load(source), settings, windows)
+            ]
+            batch.assets.append(Asset(source, _file_hash(source), tests))
         except (InputError, SourceError) as error:
-            problems.append((source.data or source.ticker or "sample", error))
-    return [replace(run, tried=len(runs) * len(systems)) for run in runs], problems
+            batch.problems.append(Problem(source.data or source.ticker or "sample", error))
+    tried = len(batch.runs) * len(systems)
+    return batch.with_runs([replace(run, tried=tried) for run in batch.runs])
 
 
 def carry_out(runs: Sequence[Run], executor: Executor, execution: Execution) -> list[Run]:
@@ -72,28 +119,9 @@ def carry_out(runs: Sequence[Run], executor: Executor, execution: Execution) -> 
     return [recorder.run for recorder in recorders]
 
 
-def placings(runs: Sequence[Run]) -> list[Placing]:
-    """Best mean rank first."""
-    found: dict[System, list[tuple[Run, int]]] = defaultdict(list)
-    for run in runs:
-        for rank, system in enumerate(run.ranking, 1):
-            found[system].append((run, rank))
-    placed = [_placing(system, entries) for system, entries in found.items()]
-    return sorted(placed, key=lambda placing: (placing.mean_rank, placing.mean_ratio))
-
-
-def _placing(system: System, entries: list[tuple[Run, int]]) -> Placing:
-    by_series = defaultdict(list)
-    for run, _ in entries:
-        by_series[run.series].append(run.ratio(system))
-    ratios = [run.ratio(system) for run, _ in entries]
-    spreads = [np.std(seeds, ddof=1) for seeds in by_series.values() if len(seeds) > 1]
-    return Placing(
-        system=system,
-        runs=len(entries),
-        mean_rank=float(np.mean([rank for _, rank in entries])),
-        mean_ratio=float(np.mean(ratios)),
-        worst_ratio=float(np.max(ratios)),
-        seed_spread=float(np.mean(spreads)) if spreads else float("nan"),
-        wins=sum(system in run.winners for run, _ in entries),
-    )
+def _file_hash(source: Source) -> str | None:
+    """Taken at once, as a file may change while the batch works. A pipe cannot be read twice."""
+    if source.data in (None, "-") or not (path := Path(source.data).expanduser()).is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

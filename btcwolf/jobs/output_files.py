@@ -14,29 +14,32 @@ from btcwolf.prices.source import Source
 from btcwolf.store.database import store_path
 
 # How our own exports begin. Some would pass for prices, and all can be made again.
-_OURS = re.compile(rb'date,decomp,model,|name,protocol,look_ahead,|\{\n  "id": |# btcwolf run\n')
+_OURS = re.compile(
+    rb'date,decomp,model,|name,protocol,look_ahead,|\{\n  "(id|command)": |# btcwolf (run|batch)\n'
+    rb"|%PDF-|% Needs \\usepackage"
+)
 _CHOICES = ("column", "symbol", "sheet")  # a file that needs one of these does hold prices
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+)/fd/(\d+)")
 
 
-def check_target(path: Path, source: str | None = None, *, new: bool = False) -> None:
+def check_target(path: Path, *sources: str | None, new: bool = False) -> None:
     """Raises InputError unless `path` may be written; with `new`, only if it does not exist."""
-    with _explained(path):
+    with explained(path):
         if new and os.path.lexists(path):
             raise InputError(f"{path} exists, and is left as it is. Type another name.")
         if path.is_dir() or not path.resolve().parent.is_dir():
             raise InputError(f"Cannot write {path}: give a file name in a folder that exists.")
         if path.is_file():
-            _check_existing(path, source)
+            _check_existing(path, sources)
         elif not path.exists() and not os.access(path.resolve().parent, os.W_OK):
             raise InputError(f"Cannot write {path}: its folder is read-only.")
 
 
-def write_output(path: Path, text: str, *, new: bool = False) -> None:
+def write_output(path: Path, content: str | bytes, *, new: bool = False) -> None:
     """Whole or not at all. A stream that the shell opened is written where it stands."""
     check_target(path, new=new)
-    data = text.encode(errors="replace")
-    with _explained(path), suppress(BrokenPipeError):
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    with explained(path), suppress(BrokenPipeError):
         if (descriptor := _open_descriptor(path)) is not None:
             with os.fdopen(descriptor, "wb", closefd=False) as stream:
                 stream.write(data)
@@ -44,10 +47,9 @@ def write_output(path: Path, text: str, *, new: bool = False) -> None:
             write_atomically(path, data)
 
 
-def _check_existing(path: Path, source: str | None) -> None:
+def _check_existing(path: Path, sources: tuple[str | None, ...]) -> None:
     read: list[Path | int] = [store_path(), config_path(), 0]
-    if source and source != "-":
-        read.append(Path(source).expanduser())
+    read += [Path(source).expanduser() for source in sources if source and source != "-"]
     if any(_is_same(path, other) for other in read):
         raise InputError(f"Writing {path} would destroy a file that btcwolf reads.")
     if _open_descriptor(path) is not None:
@@ -83,7 +85,7 @@ def _is_same(path: Path, other: Path | int) -> bool:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError:

@@ -1,9 +1,9 @@
-"""The paper's study, run as its figures suggest that it was, and run causally."""
+"""The paper's study under each protocol. Its own figures suggest `same-day`."""
 
 from dataclasses import replace
 
 from btcwolf.engine.methods import choose_systems
-from btcwolf.engine.settings import CAUSAL, Settings
+from btcwolf.engine.settings import CAUSAL, SAME_DAY, Settings
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
 from btcwolf.prices.load import load
@@ -21,5 +21,5 @@ def reproduce(source: Source, settings: Settings, execution: Execution) -> dict[
         protocol: backtest(
             Run.plan(series, systems, replace(settings, protocol=protocol)), execution
         )
-        for protocol in ("same-day", CAUSAL)
+        for protocol in (SAME_DAY, CAUSAL, "whole")
     }

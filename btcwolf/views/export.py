@@ -6,7 +6,7 @@ from typing import NamedTuple
 from btcwolf.errors import InputError
 from btcwolf.runs import Run
 from btcwolf.views import records
-from btcwolf.views.report.text import latex, markdown
+from btcwolf.views.report.text import latex_tables, markdown
 
 
 class Export(NamedTuple):
@@ -40,7 +40,7 @@ EXPORTS = {
         "Forecasts", ("-forecasts.csv",), "Every test forecast.", records.predictions_csv
     ),
     "markdown": Export("Markdown", (".md", ".markdown"), "The verdict and both tables.", markdown),
-    "latex": Export("LaTeX", (".tex", ".latex"), "Both tables, for a paper.", latex),
+    "latex": Export("LaTeX", (".tex", ".latex"), "Both tables, for a paper.", latex_tables),
     "html": Export("HTML", (".html", ".htm"), "One page, with tables and figures.", _html),
 }
 

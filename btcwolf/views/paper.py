@@ -1,18 +1,22 @@
-"""The paper's tables, with our two runs beside its figures."""
+"""The paper's tables, with our three runs beside its figures."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from btcwolf.engine.evaluate.scores import Errors
 from btcwolf.engine.methods import MODELS, Method, System
-from btcwolf.engine.settings import CAUSAL
+from btcwolf.engine.settings import CAUSAL, SAME_DAY
 from btcwolf.runs import Run
 from btcwolf.views import numbers, published
+from btcwolf.views.report import contents, latex
 from btcwolf.views.table import Column, Row, Table
 
-HEADERS = ("Published\n(quoted)", "Reproduced\n(look-ahead)", "Causal")
+PROTOCOLS = SAME_DAY, "whole", CAUSAL
+HEADERS = ("Published\n(quoted)", "Reproduced\n(look-ahead)", "Whole\n(look-ahead)", "Causal")
 TITLES = {"rmse": "Table 1. RMSE", "mae": "Table 2. MAE", "mape": "Table 3. MAPE, percent"}
 UNITS_NOTES = (
     "The published RMSE is below the published MAE, which cannot be.",
@@ -21,23 +25,52 @@ UNITS_NOTES = (
 READING = (
     "Reproduced: the inputs are the target day's own modes, which sum to its price.",
     "The paper does not say how inputs and target align; that is our inference.",
+    "Whole: earlier days' modes, but of one decomposition that saw every day.",
     "Causal: every input comes from earlier days.",
 )
 
 
 def paper_tables(runs: dict[str, Run]) -> list[Table]:
-    ours = (runs["same-day"], runs[CAUSAL])
-    return [
-        *(_errors_table(measure, ours) for measure in TITLES),
-        _tests_table(ours),
-        _means_table("model", lambda system: system.model, ours),
-        _means_table("decomposition", lambda system: system.decomp, ours),
-    ]
+    """For a terminal of 80 columns."""
+    tables = _tables(runs)
+    return list((tables | {"dm": _paired(tables["dm"])}).values())
 
 
-def _errors_table(measure: str, ours: tuple[Run, Run]) -> Table:
+def paper_latex(runs: dict[str, Run], remarks: Sequence[str]) -> str:
+    facts = [*contents.summary(runs[CAUSAL])[:2], *remarks]
+    floats = []
+    for name, table in _tables(runs).items():
+        # LaTeX gives the tables numbers of its own.
+        title = re.sub(r"(Table \d)\. (.*)", r"\2 (the paper's \1)", table.title)
+        table = replace(table, title=title, notes=[*table.notes, *READING])
+        best = {} if name == "dm" else dict.fromkeys(HEADERS, min)
+        floats.append(latex.table(table, f"paper-{name}", facts, best))
+    return latex.fragment(floats, contents.provenance(runs[CAUSAL]))
+
+
+def _tables(runs: dict[str, Run]) -> dict[str, Table]:
+    ours = [runs[protocol] for protocol in PROTOCOLS]
+    return {
+        **{measure: _errors_table(measure, ours) for measure in TITLES},
+        "dm": _tests_table(ours),
+        "models": _means_table("model", lambda system: system.model, ours),
+        "decompositions": _means_table("decomposition", lambda system: system.decomp, ours),
+    }
+
+
+def _paired(tests: Table) -> Table:
+    """Each statistic shares a column with its p value, which leaves room for the headers."""
+    widths, rows = tests.widths(), []
+    for row in tests.rows:
+        label, *figures = row.cells
+        pairs = zip(figures[::2], figures[1::2], widths[2::2], strict=True)
+        rows.append(Row([label, *(f"{statistic} {p:>{width}}" for statistic, p, width in pairs)]))
+    return replace(tests, columns=_columns("System"), rows=rows)
+
+
+def _errors_table(measure: str, ours: Sequence[Run]) -> Table:
     naive = numbers.error(getattr(ours[0].board.naive, measure))
-    rows = [Row(["Naive", numbers.MISSING, naive, naive], "naive")]
+    rows = [Row(["Naive", numbers.MISSING, *[naive] * len(ours)], "naive")]
     for system in _by_model(ours[0]):
         figures = (numbers.error(getattr(_errors(run, system), measure)) for run in ours)
         rows.append(Row([system.label, _quoted(published.ERRORS[measure].get(system)), *figures]))
@@ -45,7 +78,7 @@ def _errors_table(measure: str, ours: tuple[Run, Run]) -> Table:
     return Table(TITLES[measure], _columns("System"), rows, notes)
 
 
-def _tests_table(ours: tuple[Run, Run]) -> Table:
+def _tests_table(ours: Sequence[Run]) -> Table:
     rows = []
     for system in _by_model(ours[0]):
         if system != published.BEST:
@@ -55,12 +88,12 @@ def _tests_table(ours: tuple[Run, Run]) -> Table:
             )
     columns = [Column("System", left=True)]
     columns += [Column(header) for name in HEADERS for header in (name, "p")]
-    title = f"Table 4. Diebold-Mariano statistic against {published.BEST.label}"
+    title = f"Table 4. Diebold-Mariano statistic and p against {published.BEST.label}"
     note = "Ours is positive where the row errs more. The paper's CWT is quoted as EWT."
     return Table(title, columns, rows, [note])
 
 
-def _means_table(what: str, part: Callable[[System], Method], ours: tuple[Run, Run]) -> Table:
+def _means_table(what: str, part: Callable[[System], Method], ours: Sequence[Run]) -> Table:
     rows = []
     for method in dict.fromkeys(map(part, ours[0].systems)):
         group = [system for system in ours[0].systems if part(system) == method]

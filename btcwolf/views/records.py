@@ -95,12 +95,15 @@ def runs_csv(runs: Iterable[Run]) -> str:
     return to_csv((row for run in runs for row in system_rows(run)), SYSTEM_FIELDS)
 
 
-def prediction_rows(run: Run) -> Iterator[Record]:
+def prediction_rows(run: Run, others: bool = False) -> Iterator[Record]:
+    """With `others`, also those of naive and the rest that are no systems."""
     dates, actual = run.series.iso(run.test_times), run.board.actual.tolist()
     origins = run.series.iso(run.series.bars.times[run.target.origins])
     aim = run.settings.horizon, run.settings.target
-    for system, forecasts in run.board.systems.items():
-        labels, tested = (*system.names, run.settings.protocol), run.target.tested(forecasts)
+    rest = {"naive": run.target.naive, **run.extras} if others else {}
+    made = [(system.names, forecasts) for system, forecasts in run.board.systems.items()]
+    for names, forecasts in [*made, *((("", name), each) for name, each in rest.items())]:
+        labels, tested = (*names, run.settings.protocol), run.target.tested(forecasts)
         ends = (column.tolist() for column in (tested.points, *tested.band))
         for date, *cells in zip(dates, actual, *ends, origins, strict=True):
             yield dict(zip(PREDICTION_FIELDS, (date, *labels, *cells, *aim), strict=True))

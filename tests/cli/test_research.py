@@ -1,5 +1,7 @@
 """`paper`, `audit` and `batch`."""
 
+import re
+
 import pytest
 
 from tests.support import SMALL_FLAGS, random_walk, write_csv
@@ -34,12 +36,22 @@ def test_paper_puts_published_beside_ours_within_80_columns(cli):
     text = cli(*args).stdout
     for words in ("not Yahoo's", "Table 1", "Table 4", "by model", "by decomposition", "0.198"):
         assert words in text
+    (vmd_rgp, *_) = (line.split() for line in text.splitlines() if line.startswith("VMD + RGP"))
     assert max(len(line) for line in text.splitlines() if "  " in line) <= 80
     runs = cli.json(*args)
     assert [(name, len(run["systems"])) for name, run in runs.items()] == [
         ("same-day", 20),
         ("causal", 20),
+        ("whole", 20),
     ]
+    ours = (runs[protocol]["systems"][15] for protocol in ("same-day", "whole", "causal"))
+    shown = [float(cell.replace(",", "")) for cell in vmd_rgp[-3:]]
+    assert shown == pytest.approx([system["rmse"] for system in ours], rel=0.01)
+    latex = cli(*args, "--format", "latex").stdout
+    assert re.findall(r"label\{tab:paper-(.*?)\}", latex) == [
+        *("rmse", "mae", "mape", "dm", "models", "decompositions")
+    ]
+    assert r"VMD + RGP & \textbf{0.0003} & " in latex
     assert (runs["causal"]["data"]["rows"], runs["same-day"]["look_ahead"]) == (1827, True)
 
 

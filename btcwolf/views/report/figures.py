@@ -1,10 +1,8 @@
-"""A run's figures, as SVG. No text of the user's is drawn, so none can be read as mathematics."""
+"""The figures of a run and of a batch."""
 
-import io
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import partial
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
@@ -12,60 +10,76 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from btcwolf.engine.backtest.results import SystemResult
-from btcwolf.engine.methods import DECOMPOSITIONS, Method
+from btcwolf.engine.methods import DECOMPOSITIONS, Method, System
 from btcwolf.engine.settings import Settings
 from btcwolf.jobs.decompose import decompose_series
+from btcwolf.jobs.placings import Forecaster, Placing, finishes
 from btcwolf.runs import Run
 from btcwolf.views import numbers, plots, scores
+from btcwolf.views.batch import label_of
+from btcwolf.views.report.drawing import Picture, name_ticks
 from btcwolf.views.series import describe_modes
 from btcwolf.views.skin import Skin
 
-WIDTH = 8.0  # inches
-DENSE = 5000  # points, beyond which a band is embedded as an image to keep the page small
+WIDTH = 7.0  # inches, as a page's two columns together
+DENSE = 5000  # points, beyond which a band is embedded as an image to keep the file small
 SKIN = Skin(dark=False)
-STYLE = {
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "axes.xmargin": 0,
-    "lines.linewidth": 1,
-    "legend.frameon": False,
-    "date.converter": "concise",
-    "figure.constrained_layout.use": True,
-    "svg.hashsalt": "btcwolf",
-}
+TINT = "#e8710a"
+RUN_PICTURES = "ratios", "forecast", "convergence", "modes"
 
 
-@dataclass(frozen=True)
-class Picture:
-    caption: str
-    svg: bytes
-
-
-def pictures(run: Run) -> list[Picture]:
-    with mpl.rc_context(STYLE):  # type: ignore[arg-type]
-        return [Picture(caption, _svg(figure)) for caption, figure in _figures(run)]
-
-
-def _figures(run: Run) -> Iterator[tuple[str, Figure]]:
+def pictures(run: Run) -> dict[str, Picture]:
+    """Those of RUN_PICTURES for which the run has something to show."""
     if not run.results:
-        return
+        return {}
     result = run.front_runner
     name = plots.titled(run, result.system)
     chosen = ", which had the lowest validation error" if len(run.results) > 1 else ""
-    mark = " (look-ahead)" if run.settings.look_ahead else ""
-    yield f"In the test: {plots.ratio_title(run)}{mark}.", _heat_map(run)
-    yield f"Forecast against actual for {name}{chosen}.", _forecasts(run, result)
-    yield f"Convergence of the search for {name}.", _convergence(run, result)
     decomps = (system.decomp for system in (result.system, *run.systems))
     decomp = next((each for each in decomps if each.package), DECOMPOSITIONS["vmd"])
-    yield describe_modes(decomp, causal=False), _modes(run, decomp)
+    drawn = (
+        Picture(f"In the test: {_ratio_title(run)}.", partial(_heat_map, run)),
+        Picture(f"Forecast against actual for {name}{chosen}.", partial(_forecasts, run, result)),
+        Picture(f"Convergence of the search for {name}.", partial(_convergence, run, result)),
+        Picture(describe_modes(decomp, causal=False), partial(_modes, run, decomp)),
+    )
+    found = dict(zip(RUN_PICTURES, drawn, strict=True))
+    if len(result.hunt) < 2:  # nothing was searched
+        del found["convergence"]
+    return found
+
+
+def ranks_picture(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Picture:
+    caption = f"Mean rank, and {_ratio_title(runs[0])} in each run (dots) and on average (strokes)."
+    return Picture(caption, partial(_ranks, runs, placed))
+
+
+def _ratio_title(run: Run) -> str:
+    return plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead
+
+
+def _ranks(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Figure:
+    figure, found = Figure(), finishes(runs)
+    ranks, ratios = figure.subplots(1, 2, sharey=True, width_ratios=(1, 2))
+    for row, (who, placing) in enumerate(placed.items()):
+        colour = TINT if isinstance(who, System) else SKIN.hex("naive")
+        bar = ranks.barh(row, placing.mean_rank, 0.6, color=colour)
+        ranks.bar_label(bar, fmt="%.1f", padding=2, fontsize=8)
+        each = [finish.ratio for finish in found[who]]
+        ratios.plot(each, [row] * len(each), "o", color=colour, alpha=0.5, markersize=3)
+        ratios.plot(placing.mean_ratio, row, "|", color=SKIN.hex("ink"), markersize=9)
+    lines = name_ticks(ranks.yaxis, [label_of(who) for who in placed], 40)
+    ranks.set(xlabel="Mean rank", xmargin=0.2, ylim=(len(placed) - 0.5, -0.5))
+    ratios.axvline(1, color=SKIN.hex("naive"), linestyle="--", zorder=0)
+    ratios.set(xlabel=_ratio_title(runs[0]), xmargin=0.03)
+    ratios.tick_params(left=False)
+    figure.set_size_inches(WIDTH, 0.8 + len(placed) * (0.01 + 0.14 * lines))
+    return figure
 
 
 def _heat_map(run: Run) -> Figure:
     decomps, models, ratios = plots.ratio_grid(run)
-    figure = Figure(figsize=(WIDTH, 0.7 + 0.5 * len(decomps)))
+    figure = Figure()
     axes, known = figure.subplots(), np.ma.masked_invalid(ratios)
     # The scale never narrows below 5%, or noise around a tie would look like a finding.
     reach = float(np.clip(np.abs(known.filled(1) - 1).max(), 0.05, 1))
@@ -74,8 +88,9 @@ def _heat_map(run: Run) -> Figure:
         ink = "white" if np.isfinite(ratio) and abs(ratio - 1) > 0.6 * reach else "black"
         text = "failed" if np.isinf(ratio) else numbers.ratio(ratio)
         axes.text(column, row, text, ha="center", va="center", color=ink)
-    axes.set_xticks(range(len(models)), models)
-    axes.set_yticks(range(len(decomps)), decomps)
+    below = name_ticks(axes.xaxis, models, max(60 // len(models), 6))
+    beside = name_ticks(axes.yaxis, decomps, 20)
+    figure.set_size_inches(WIDTH, 0.55 + 0.15 * below + len(decomps) * max(0.5, 0.16 * beside))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     figure.colorbar(image, aspect=5 * len(decomps))
@@ -83,18 +98,18 @@ def _heat_map(run: Run) -> Figure:
 
 
 def _forecasts(run: Run, result: SystemResult) -> Figure:
-    figure, times, tint = Figure(figsize=(WIDTH, 4.4)), run.test_times, "#e8710a"
+    figure, times = Figure(figsize=(WIDTH, 4)), run.test_times
     tested = run.target.tested(result.forecasts)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(5, 2))
     if not run.settings.look_ahead:
         band = top.fill_between(times, *tested.band, label="90% interval")
-        band.set(color=tint, alpha=0.15, linewidth=0, rasterized=len(times) > DENSE)
+        band.set(color=TINT, alpha=0.15, linewidth=0, rasterized=len(times) > DENSE)
     top.plot(times, run.board.actual, color=SKIN.hex("ink"), label="Actual")
-    top.plot(times, tested.points, color=tint, label="Forecast")
+    top.plot(times, tested.points, color=TINT, label="Forecast")
     top.set_ylabel(run.settings.target.capitalize())
     _legend(top)
     bottom.axhline(0, color=SKIN.hex("naive"), linestyle="--")
-    bottom.plot(times, plots.excess_error(run, result), color=tint)
+    bottom.plot(times, plots.excess_error(run, result), color=TINT)
     bottom.set_ylabel(f"{plots.loss_name(run)}\nover {scores.benchmark(run)}, %")
     return figure
 
@@ -130,9 +145,3 @@ def _modes(run: Run, decomp: Method) -> Figure:
 
 def _legend(axes: Axes) -> None:
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
-
-
-def _svg(figure: Figure) -> bytes:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="svg", dpi=200, metadata={"Date": None})
-    return buffer.getvalue()

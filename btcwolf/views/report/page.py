@@ -12,11 +12,12 @@ from btcwolf.views.report.figures import pictures
 def html(run: Run) -> str:
     templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
     *facts, verdict = contents.summary(run)
+    figures = [(each.caption, b64encode(each.svg()).decode()) for each in pictures(run).values()]
     return templates.get_template("page.html").render(
         facts=facts,
         verdict=verdict,
         look_ahead=run.settings.look_ahead,
         tables=contents.tables(run),
-        figures=[(picture.caption, b64encode(picture.svg).decode()) for picture in pictures(run)],
+        figures=figures,
         provenance=contents.provenance(run),
     )

@@ -1,63 +1,48 @@
-"""Reports in Markdown and LaTeX."""
+"""A run in Markdown and in LaTeX."""
 
 import re
 from collections.abc import Iterable
 
 from btcwolf.runs import Run
-from btcwolf.views.report import contents
-from btcwolf.views.table import Table
+from btcwolf.views import scores
+from btcwolf.views.report import contents, latex
+from btcwolf.views.table import Table, printable
 
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
-)
+_BEST = {
+    **dict.fromkeys(("rmse", "mae", "mape", "rmse_ratio", "qlike", "qlike_ratio"), min),
+    **{"interval_score": min, "direction": max, "strategy_return": max},
+}
 
 
 def markdown(run: Run) -> str:
     # After a word of ours, no name can open a heading, a list or a quotation.
-    source, *others = map(_markdown_text, contents.summary(run))
+    source, *others = map(markdown_text, contents.summary(run))
     parts = ["# btcwolf run", f"Source: {source}", *others]
-    parts += [_markdown_table(table) for table in contents.tables(run)]
-    return "\n\n".join([*parts, *map(_markdown_text, contents.provenance(run))]) + "\n"
+    parts += [markdown_table(table) for table in contents.tables(run)]
+    return "\n\n".join([*parts, *map(markdown_text, contents.provenance(run))]) + "\n"
 
 
-def latex(run: Run) -> str:
+def latex_tables(run: Run, label: str | None = None) -> str:
     """Tables to \\input into a paper."""
-    caption = " ".join(contents.summary(run)).translate(_LATEX)
-    comments = [
-        f"% {line}" for line in (r"Needs \usepackage{booktabs}.", *contents.provenance(run))
-    ]
-    tables = (_latex_table(table, caption) for table in contents.tables(run, roomy=False))
-    return "\n".join([*comments, *tables]) + "\n"
+    label = label or f"run{run.id or ''}"
+    best = {each.header: _BEST[each.key] for each in scores.every_figure(run) if each.key in _BEST}
+    tables = zip(("errors", "comparison"), contents.tables(run, roomy=False), strict=True)
+    facts = contents.summary(run)
+    floats = [latex.table(table, f"{label}-{name}", facts, best) for name, table in tables]
+    return latex.fragment(floats, contents.provenance(run))
 
 
-def _markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(text).replace("\n", " "))
 
 
-def _markdown_table(table: Table) -> str:
+def markdown_table(table: Table) -> str:
     def line(cells: Iterable[str]) -> str:
-        return "| " + " | ".join(map(_markdown_text, cells)) + " |"
+        return "| " + " | ".join(map(markdown_text, cells)) + " |"
 
     lines = [line(column.header for column in table.columns)]
     lines += [line(":--" if column.left else "--:" for column in table.columns)]
     lines += [line(row.cells) for row in table.rows]
-    return "\n\n".join([f"## {table.title}", "\n".join(lines), *map(_markdown_text, table.notes)])
-
-
-def _latex_table(table: Table, caption: str) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
-
-    alignment = "".join("l" if column.left else "r" for column in table.columns)
-    return "\n".join(
-        [
-            r"\begin{table}[htbp]\centering\scriptsize\setlength{\tabcolsep}{3pt}",
-            rf"\caption{{{table.title}. {caption} {' '.join(table.notes).translate(_LATEX)}}}",
-            rf"\begin{{tabular}}{{{alignment}}}\toprule",
-            line(column.header for column in table.columns) + r" \midrule",
-            *(line(row.cells) for row in table.rows),
-            r"\bottomrule\end{tabular}\end{table}",
-        ]
+    return "\n\n".join(
+        [f"## {markdown_text(table.title)}", "\n".join(lines), *map(markdown_text, table.notes)]
     )
