@@ -11,6 +11,9 @@ from btcwolf.views.table import Column, Row, Table
 
 Best = Callable[[Iterable[float]], float]  # min or max
 
+MOST_FLOATS = 16  # LaTeX holds only so many back for a later page
+_TYPE = rf"\smallskip\fontsize{{8}}{{9.5}}\selectfont\tabcolsep={GAP / 2}em"
+_SMALLER_ON_A_NARROW_PAGE = r"\ifdim\linewidth<45em \fontsize{7}{8}\selectfont\tabcolsep=0.2em \fi"
 _NUMBER = re.compile(r"-?[\d,]+(\.\d+)?(e[-+]\d+)?%?")
 
 
@@ -20,8 +23,9 @@ def fragment(floats: Iterable[str], comments: Iterable[str] = ()) -> str:
     return "\n".join([*lines, *floats]) + "\n"
 
 
-def document(body: Iterable[str]) -> str:
-    packages = r"\usepackage{booktabs,graphicx}"
+def document(text: str, floats: Iterable[str]) -> str:
+    packages = r"\usepackage{booktabs,graphicx}\extrafloats{500}"  # an input may hold many
+    body = r"\sloppy", latex_text(text, breakable=True), _in_turn(floats)
     opening = r"\documentclass[twocolumn]{article}", packages, r"\begin{document}"
     return "\n".join([*opening, *body, r"\end{document}"]) + "\n"
 
@@ -41,12 +45,17 @@ def table(content: Table, label: str, facts: Sequence[str], best: Mapping[str, B
     """One float, or several if it is too large. `best` says by header which figure is bold."""
     caption = " ".join([f"{content.title}.", *facts])
     content = _with_best(content, best)
-    return "\n".join(
+    return _in_turn(
         _float(part, caption, label)
         if number == 1
         else _float(part, f"{content.title}, continued. {facts[0]}", f"{label}-part{number}")
         for number, part in enumerate(parts(content, caption), 1)
     )
+
+
+def _in_turn(floats: Iterable[str]) -> str:
+    numbered = enumerate(floats, 1)
+    return "\n".join(each + "\n\\clearpage" * (n % MOST_FLOATS == 0) for n, each in numbered)
 
 
 class _Bold(str):
@@ -77,7 +86,8 @@ def _float(part: Part, caption: str, label: str) -> str:
         [
             rf"\begin{{{kind}}}[tp]\centering",
             rf"\caption{{{latex_text(caption, breakable=True)}}}\label{{tab:{label}}}",
-            rf"\smallskip\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
+            _TYPE,
+            *[_SMALLER_ON_A_NARROW_PAGE] * part.wide,
             rf"\begin{{tabular}}{{{_alignment(part)}}}\toprule",
             " & ".join(map(_header, content.columns)) + r" \\ \midrule",
             *(_row(row, part) for row in content.rows),
@@ -90,10 +100,12 @@ def _float(part: Part, caption: str, label: str) -> str:
 
 def _alignment(part: Part) -> str:
     rest = rf"\dimexpr\linewidth-{part.fixed:.1f}em\relax"
-    return "".join(
-        f"p{{{part.shares[i]:.3f}{rest}}}" if i in part.shares else "l" if column.left else "r"
-        for i, column in enumerate(part.table.columns)
-    )
+    kinds = []
+    for i, column in enumerate(part.table.columns):
+        text = f"p{{{part.shares[i]:.3f}{rest}}}" if i in part.shares else "l"
+        apart = r"@{\quad}" if i else ""  # or it would run on from the figures before it
+        kinds.append(apart + text if column.left else "r")
+    return "".join(kinds)
 
 
 def _header(column: Column) -> str:

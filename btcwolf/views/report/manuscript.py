@@ -14,7 +14,7 @@ from btcwolf.views import batch as views
 from btcwolf.views import records, results
 from btcwolf.views.report import latex
 from btcwolf.views.report.drawing import Picture
-from btcwolf.views.report.escaping import latex_text, slug
+from btcwolf.views.report.escaping import slug
 from btcwolf.views.report.figures import RUN_PICTURES, pictures, ranks_picture
 from btcwolf.views.report.provenance import provenance_markdown, provenance_record
 from btcwolf.views.report.text import latex_tables, markdown_table, markdown_text
@@ -167,10 +167,7 @@ class Manuscript:
             latex.figure(f"figures/{stem}.pdf", self._label(stem), picture.caption)
             for stem, picture in self._pictures.items()
         ]
-        body = [r"\sloppy", latex_text(" ".join(self._facts), breakable=True)]
-        for number, each in enumerate(floats, 1):  # LaTeX holds only so many floats back
-            body += [each, *[r"\clearpage"] * (number % 6 == 0)]
-        return latex.document(body)
+        return latex.document(" ".join(self._facts), floats)
 
 
 def _stem(number: int, asset: Asset) -> str:
