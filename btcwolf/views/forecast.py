@@ -78,17 +78,24 @@ def headline(made: Forecast) -> str:
 def skill(made: Forecast) -> str:
     """How far the systems were trusted, and how that has done against naive."""
     prediction = made.prediction
-    weight, how = sum(prediction.weights.values()), "tied with"
+    weight, how = sum(prediction.weights.values()), "tied with naive"
     if prediction.dm_p < SIGNIFICANCE and abs(prediction.rmse_ratio - 1) > VISIBLE:
-        how = "beat" if prediction.rmse_ratio < 1 else "lost to"
+        how = _lead(made) if prediction.rmse_ratio < 1 else "lost to naive"
     trust = f"The record of {made.system} earns {weight:.0%} of its move"
     if not weight:
         trust = f"The record of {made.system} earns no move from the last close"
     return (
         f"{trust}. Over the last {bars(made.run.series, len(made.run.test_times))}, such forecasts "
-        f"{how} naive: {numbers.ratio(prediction.rmse_ratio)} x its error "
+        f"{how}: {numbers.ratio(prediction.rmse_ratio)} x its error "
         f"(p {numbers.p_value(prediction.dm_p)})."
     )
+
+
+def _lead(made: Forecast) -> str:
+    """As in `run`, following a steady drift, such as a fund's interest, is no win."""
+    drift = made.run.extra_scores.get("drift")
+    by_drift = drift and drift.beats_naive and not made.run.winners
+    return "led naive only by drift" if by_drift else "beat naive"
 
 
 def chances(made: Forecast, price: float) -> str:

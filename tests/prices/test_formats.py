@@ -223,7 +223,7 @@ def test_the_limit_on_size_holds_after_unpacking(read, monkeypatch, name):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
-@pytest.mark.parametrize("name", ["csv", "parquet"])
+@pytest.mark.parametrize("name", ["csv", "parquet", "xlsx"])
 def test_a_small_file_needs_little_address_space(name):
     command = ["sh", "-c", 'ulimit -v 600000; exec "$0" -m btcwolf data --data -', sys.executable]
     done = subprocess.run(command, input=FORMATS[name], capture_output=True, check=False)
