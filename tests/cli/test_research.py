@@ -47,6 +47,7 @@ def test_paper_puts_published_beside_ours_within_80_columns(cli):
     ours = (runs[protocol]["systems"][15] for protocol in ("same-day", "whole", "causal"))
     shown = [float(cell.replace(",", "")) for cell in vmd_rgp[-3:]]
     assert shown == pytest.approx([system["rmse"] for system in ours], rel=0.01)
+    assert shown[0] < 0.01 * shown[2]  # adding up a day's own modes is all but exact
     latex = cli(*args, "--format", "latex").stdout
     assert re.findall(r"label\{tab:paper-(.*?)\}", latex) == [
         *("rmse", "mae", "mape", "dm", "models", "decompositions")

@@ -15,6 +15,7 @@ from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.backtest.split import Split
 from btcwolf.engine.backtest.targets import Target
 from btcwolf.engine.backtest.walk import walk_forward
+from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.methods import Method, System
 from btcwolf.engine.search.tuner import Tuner
 from btcwolf.engine.settings import Settings
@@ -69,7 +70,7 @@ class Study:
         points = rows.forecast(np.concatenate([tuner.validation(params), tested]))
         if not np.isfinite(points).all():
             raise ArithmeticError(f"no finite forecast with {params}")
-        forecasts = target.forecasts(points)
+        forecasts = Forecasts(split.validation + np.arange(len(points)), target.horizon, points)
         if target.trust < 1 and not rows.levels:
             forecasts = trusted(target, points, target.trust)[0]
         if not settings.look_ahead:
