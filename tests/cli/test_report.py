@@ -15,6 +15,7 @@ from btcwolf.jobs import report_folder
 from btcwolf.jobs.report_folder import CHECKSUMS, ReportFolder
 from tests.support import SMALL_FLAGS, cycles, write_csv
 from tests.typesetting import faults_in, needs_latex
+from tests.yahoo_replay import chart, ending_yesterday, replay
 
 NAME = r"=[a] \input{x} 5% & $\frac{$ 'q' 比特币.csv"
 QUICK = *SMALL_FLAGS, "--decomp", "none", "--model", "linear", "--modes", 2
@@ -62,6 +63,14 @@ def test_the_recorded_command_repeats_the_report(cli, tmp_path, monkeypatch, bla
     different = {name for name in before if before[name] != after[name]}
     # They hold the seconds taken, and the file that was left out.
     assert different <= {"scores.csv", "summary.md", "provenance.json", CHECKSUMS}
+
+
+def test_a_tickers_last_day_is_recorded(cli, tmp_path, monkeypatch, blank_figures):
+    bars = ending_yesterday(cycles(300))
+    replay(monkeypatch, {"X": chart(bars)})
+    cli("batch", "--ticker", "X", *QUICK, "--report", tmp_path / "r")
+    command = json.loads((tmp_path / "r" / "provenance.json").read_text())["command"]
+    assert f"--end {bars.times[-1].astype('datetime64[D]')} " in command
 
 
 def test_the_forecasts_give_the_scores(cli, tmp_path, blank_figures):
