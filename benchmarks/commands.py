@@ -19,7 +19,7 @@ from benchmarks.measure import (
     row_counts,
     seconds,
 )
-from btcwolf.engine.methods import choose_systems
+from btcwolf.jobs.methods import choose_systems
 from btcwolf.paths import data_dir
 
 FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"

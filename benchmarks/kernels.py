@@ -23,12 +23,13 @@ from btcwolf.engine.backtest.features import design
 from btcwolf.engine.backtest.split import Split
 from btcwolf.engine.decompose.reference import SPLITTERS
 from btcwolf.engine.decompose.windows import rolling
-from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, choose_methods
+from btcwolf.engine.methods import DECOMPOSITIONS, MODELS
 from btcwolf.engine.models import ffnn
 from btcwolf.engine.search.spaces import Params
 from btcwolf.engine.search.tuner import Tuner
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.workers import Workers
+from btcwolf.jobs.methods import choose_methods
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
 from tests.support import cycles
@@ -71,7 +72,8 @@ def searches(inputs: Inputs) -> None:
         split = Split.of(target, settings)
         rows = design(target, split.first, DECOMPOSITIONS["vmd"], settings, Workers())
         held, test = split.validation - split.first, target.test - 1 - split.first
-        x, y = (rows.x - rows.x[:held].mean(0)) / rows.x[:held].std(0), rows.y / rows.y[:held].std()
+        x, y = rows.parts[0]
+        x, y = (x - x[:held].mean(0)) / x[:held].std(0), y / y[:held].std()
         problem = x[:held], y[:held], x[held:test]
         for method in choose_methods("all", "model"):
             model, label = method.name, method.label

@@ -46,7 +46,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(10_000, 100)
 import scipy.fft  # the app has loaded this by the time a key can be pressed
 from btcwolf.engine.settings import Settings
-from btcwolf.engine.methods import choose_systems
+from btcwolf.jobs.methods import choose_systems
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run

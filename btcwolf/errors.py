@@ -1,8 +1,12 @@
 """Failures that users can act on. Each message is a whole sentence, shown as it is."""
 
 import re
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import dropwhile
 
+_OURS = __file__.removesuffix("errors.py")
 _NAMED = re.compile(r"\0(\w+)\0")
 
 
@@ -16,7 +20,9 @@ def flag(field: str) -> str:
 
 
 class BtcwolfError(Exception):
-    """Any failure that is reported without a traceback."""
+    """Any failure that is reported without a traceback of ours."""
+
+    traceback = ""  # through a user's code
 
     def __str__(self) -> str:
         return self.worded(str)
@@ -43,3 +49,22 @@ class StoreError(BtcwolfError):
 
 class Cancelled(BtcwolfError):
     """The work was stopped on request."""
+
+
+class PluginError(BtcwolfError):
+    """A user's decomposition or model failed, or gave what cannot be used."""
+
+
+@contextmanager
+def users_code(who: str, kind: type[BtcwolfError] = PluginError) -> Iterator[None]:
+    """Report whatever goes wrong inside as `kind`, with the frames that are not ours."""
+    try:
+        yield
+    except Cancelled:
+        raise
+    except (Exception, SystemExit) as error:
+        failure = kind(f"{who} failed with {type(error).__name__}: {error}")
+        shown = traceback.TracebackException.from_exception(error)
+        shown.stack[:] = dropwhile(lambda frame: frame.filename.startswith(_OURS), shown.stack)
+        failure.traceback = "".join(shown.format()).rstrip()
+        raise failure from error

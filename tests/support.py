@@ -8,10 +8,10 @@ import pytest
 from btcwolf.engine.backtest.combination import combine
 from btcwolf.engine.backtest.targets import TARGETS
 from btcwolf.engine.bars import Bars
-from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import Settings
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
+from btcwolf.jobs.methods import choose_systems
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source

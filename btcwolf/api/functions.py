@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -14,20 +13,21 @@ from numpy.typing import ArrayLike
 from btcwolf.dates import as_typed
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.decompose.modes import find_modes
-from btcwolf.engine.methods import System, choose_decomposition, choose_systems
 from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.forecast import predict
+from btcwolf.jobs.methods import choose_decomposition, choose_systems, load_plugins
+from btcwolf.jobs.spaces import Given
 from btcwolf.prices.load import from_pandas, load
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 from btcwolf.views import records
 from btcwolf.views.verdict import verdict
 
-Names = str | Iterable[str]
+Methods = object  # a name, a comma list, a function, a regressor, or a list of these
 Moment = str | date | np.datetime64
 Prices = pd.Series | pd.DataFrame
 
@@ -85,27 +85,31 @@ def load_prices(
 
 def run(
     prices: Prices,
-    decomp: Names = "vmd",
-    model: Names = "rgp",
+    decomp: Methods = "vmd",
+    model: Methods = "rgp",
     *,
+    space: Given = None,
     fee: float = DEFAULT_FEE,
     jobs: int | None = None,
     **options: object,
 ) -> Result:
     """Backtest systems on closes indexed by date. `decomp` and `model` take lists, or "all".
 
+    Your own are a `split(values, modes)` function, and a regressor or a callable that makes one.
+    `space` gives that a range, as {"alpha": (1e-3, 1e3)}, or choices, as {"kernel": ["rbf"]}.
     `options` are the study options of `btcwolf run`, with the same defaults.
     """
-    systems, settings = _systems(decomp, model), Settings.of(options)
+    systems, settings = load_plugins(choose_systems(decomp, model, space)), Settings.of(options)
     planned = Run.plan(from_pandas(prices), systems, settings, fee)
     return Result(backtest(planned, Execution(jobs=jobs, save=False)))
 
 
 def forecast(
     prices: Prices,
-    decomp: Names = "vmd",
-    model: Names = "rgp",
+    decomp: Methods = "vmd",
+    model: Methods = "rgp",
     *,
+    space: Given = None,
     price: ArrayLike | None = None,
     jobs: int | None = None,
     **options: object,
@@ -114,13 +118,16 @@ def forecast(
     from btcwolf.views.forecast import forecast_record
 
     asked = [] if price is None else [read_number("price", each) for each in np.ravel(price)]
-    systems, execution = _systems(decomp, model), Execution(jobs=jobs, save=False)
+    systems, execution = (
+        load_plugins(choose_systems(decomp, model, space)),
+        Execution(jobs=jobs, save=False),
+    )
     made = predict(from_pandas(prices), systems, Settings.of(options), execution, asked)
     return _as_printed(forecast_record(made, asked))
 
 
 def decompose(
-    values: ArrayLike, decomp: str = "vmd", *, modes: int = Settings.modes, backend: str = "fast"
+    values: ArrayLike, decomp: object = "vmd", *, modes: int = Settings.modes, backend: str = "fast"
 ) -> Floats:
     """Rows that sum to `values`: the modes, slow to fast, then the remainder.
 
@@ -135,12 +142,6 @@ def decompose(
         raise refusal
     settings = Settings(modes=modes, backend=backend)
     return find_modes(signal, choose_decomposition(decomp), settings, Workers(), causal=False).rows
-
-
-def _systems(*lists: Names) -> tuple[System, ...]:
-    """Whatever is no name is refused as one."""
-    several = (each if isinstance(each, Iterable) else str(each) for each in lists)
-    return choose_systems(*(n if isinstance(n, str) else ",".join(map(str, n)) for n in several))
 
 
 def _as_printed(record: records.Record) -> dict[str, Any]:

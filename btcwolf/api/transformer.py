@@ -10,11 +10,12 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.features import feature_names, features
-from btcwolf.engine.methods import Method, choose_decomposition
+from btcwolf.engine.methods import Method
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
 from btcwolf.jobs.executors import local_cores
+from btcwolf.jobs.methods import choose_decomposition
 
 
 class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -27,7 +28,7 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        decomp: str = "vmd",
+        decomp: object = "vmd",
         modes: int = Settings.modes,
         window: int = Settings.window,
         log: bool = True,

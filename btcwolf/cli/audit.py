@@ -78,23 +78,16 @@ def audit(
 def _audit_function(
     target: str, kind: "Kind", series: "PriceSeries", frame: bool, seed: int, format: Format
 ) -> Exit:
-    import sys
-    from contextlib import redirect_stdout
 
     from btcwolf.cli.output import Page, emit, say
-    from btcwolf.engine.leaks.subject import FunctionFailed
+    from btcwolf.cli.streams import results_only
     from btcwolf.jobs.code_audit import audit_function
     from btcwolf.jobs.user_code import import_function
     from btcwolf.views import code_audit as views
     from btcwolf.views import records, results
 
-    with redirect_stdout(sys.stderr):  # whatever the function prints is not our result
-        function = import_function(target, kind)
-        try:
-            report = audit_function(function, series, kind, frame=frame, seed=seed)
-        except FunctionFailed as failure:
-            say(failure.traceback, "muted")
-            raise
+    with results_only():
+        report = audit_function(import_function(target, kind), series, kind, frame=frame, seed=seed)
     if format == "table":
         page = Page()
         page.line(results.describe_source(series))

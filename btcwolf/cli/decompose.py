@@ -5,7 +5,7 @@ from typing import Annotated
 from btcwolf.cli import options
 from btcwolf.cli.command import Group
 from btcwolf.cli.options import option
-from btcwolf.engine.methods import DECOMPOSITIONS, choose_decomposition
+from btcwolf.engine.methods import DECOMPOSITIONS
 from btcwolf.engine.settings import OPTIONS, Settings
 
 _UNUSED = tuple(OPTIONS.keys() - {"modes", "window", "backend"})
@@ -15,7 +15,10 @@ def decompose(
     source: options.SourceOptions,
     settings: Annotated[Settings, Group(options.study_options, without=_UNUSED)],
     method: Annotated[
-        str, option("Study", f"One of {', '.join(DECOMPOSITIONS)}.", "NAME", "--decomp")
+        str,
+        option(
+            "Study", f"One of {', '.join(DECOMPOSITIONS)}, or FILE.py:NAME.", "NAME", "--decomp"
+        ),
     ] = "vmd",
     causal: Annotated[
         bool, option("Study", "Show what was knowable on each day.", "", "--causal")
@@ -31,7 +34,9 @@ def decompose(
     """
     from btcwolf.cli.output import Page, emit, introduce, say
     from btcwolf.cli.progress import COMPILING
+    from btcwolf.cli.streams import results_only
     from btcwolf.jobs.decompose import decompose_series
+    from btcwolf.jobs.methods import choose_decomposition
     from btcwolf.prices.load import load
     from btcwolf.views import plots
     from btcwolf.views.records import to_json
@@ -41,9 +46,10 @@ def decompose(
     chosen = choose_decomposition(method)
     series = load(source)
     introduce(series, named=format == "table")
-    modes = decompose_series(
-        series, chosen, settings, causal=causal, compiling=lambda: say(COMPILING, "muted")
-    )
+    with results_only():
+        modes = decompose_series(
+            series, chosen, settings, causal=causal, compiling=lambda: say(COMPILING, "muted")
+        )
     if format == "table":
         page = Page()
         page.line(describe_source(series))

@@ -41,6 +41,8 @@ def reported() -> Iterator[None]:
             raise typer.Exit(Exit.INTERRUPTED) from None
         if isinstance(error, BtcwolfError | OSError):
             why = error.worded(flag) if isinstance(error, BtcwolfError) else error
+            if theirs := getattr(error, "traceback", ""):
+                say(theirs, "muted")
             say(f"Error: {why}", "bad")
             raise typer.Exit(code_of(error)) from None
         say(f"{traceback.format_exc()}This is a fault in btcwolf, not in your input.", "bad")

@@ -8,8 +8,10 @@ from typer import Context
 from typer.models import OptionInfo
 
 from btcwolf.cli.command import Group
-from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, System, choose_systems
+from btcwolf.cli.streams import results_only
+from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, System
 from btcwolf.engine.settings import OPTIONS, Option, Settings
+from btcwolf.errors import flag
 from btcwolf.jobs.execution import Execution
 from btcwolf.prices.source import Source
 
@@ -38,16 +40,24 @@ def source_options(
     return Source(data, ticker, column, symbol, start, end, sheet, exchange)
 
 
+_OWN = "or yours, as FILE.py:NAME"
 DecompOption = Annotated[
-    str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; or all.", "LIST")
+    str, option("Study", f"Any of {', '.join(DECOMPOSITIONS)}, none; all; {_OWN}.", "LIST")
 ]
-ModelOption = Annotated[
-    str, option("Study", f"Any of {', '.join(MODELS)}; or all five of the paper.", "LIST")
+ModelOption = Annotated[str, option("Study", f"Any of {', '.join(MODELS)}; all; {_OWN}.", "LIST")]
+SpaceOption = Annotated[
+    list[str] | None,
+    option("Study", "Search your model's alpha=0.01:100 or kernel=rbf,linear; repeatable.", "AXIS"),
 ]
 
 
-def system_options(decomp: DecompOption = "vmd", model: ModelOption = "rgp") -> tuple[System, ...]:
-    return choose_systems(decomp, model)
+def system_options(
+    decomp: DecompOption = "vmd", model: ModelOption = "rgp", space: SpaceOption = None
+) -> tuple[System, ...]:
+    from btcwolf.jobs.methods import choose_systems, load_plugins
+
+    with results_only():
+        return load_plugins(choose_systems(decomp, model, space))
 
 
 def study_options(ctx: Context, **given: str | None) -> Settings:
@@ -59,6 +69,11 @@ def study_options(ctx: Context, **given: str | None) -> Settings:
 def _study_option(name: str, declared: Option) -> Parameter:
     """As text, so that a mistake gets the same words as in the app."""
     takes = declared.takes
+    if takes == "FLAG":
+        switch = option("Study", declared.help, "", f"{flag(name)}/{flag('no_' + name)}")
+        return Parameter(
+            name, Parameter.KEYWORD_ONLY, default=False, annotation=Annotated[bool, switch]
+        )
     metavar = takes if isinstance(takes, str) else "N" if isinstance(takes, range) else "NAME"
     default, kind = getattr(Settings, name), Annotated[str, option("Study", declared.help, metavar)]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
@@ -84,7 +99,9 @@ SystemOptions = Annotated[tuple[System, ...], Group(system_options)]
 StudyOptions = Annotated[Settings, Group(study_options)]
 EveryProtocolOptions = Annotated[Settings, Group(study_options, without=("protocol",))]
 NextPriceOptions = Annotated[Settings, Group(study_options, without=("target", "horizon"))]
-PaperOptions = Annotated[Settings, Group(study_options, without=("target", "horizon", "protocol"))]
+PaperOptions = Annotated[
+    Settings, Group(study_options, without=("target", "horizon", "protocol", "per_mode"))
+]
 ExecutionOptions = Annotated[Execution, Group(execution_options)]
 
 Format = Literal["table", "json", "csv"]

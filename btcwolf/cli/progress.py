@@ -16,6 +16,7 @@ from rich.progress import (
 
 from btcwolf.cli import interrupted
 from btcwolf.cli.output import say
+from btcwolf.cli.streams import results_only
 from btcwolf.engine.backtest.events import Compiling, Event, Failed, Finished, Progressed, Started
 from btcwolf.engine.methods import System
 from btcwolf.jobs.execution import Execution
@@ -73,7 +74,7 @@ def working(execution: Execution) -> Iterator[Execution]:
         redirect_stdout=False,
     )
     bars = _Bars(progress)
-    with nullcontext() if hidden else progress:
+    with nullcontext() if hidden else progress, results_only():
         yield replace(execution, listen=bars.listen, cancel=interrupted)
     if bars.reused:
         say(f"Reused {counted(bars.reused, 'saved result')}; --fresh computes anew.", "muted")

@@ -58,11 +58,9 @@ def _draw(page: Page, run: Run) -> None:
     result = run.front_runner
     page.chart(plots.forecast_chart(run, result, page.skin))
     title = f"Convergence, {plots.titled(run, result.system)}"
-    page.chart(
-        convergence_chart(
-            *plots.convergence(result.hunt), page.skin, title=title, base=scores.base(run)
-        )
-    )
+    if result.space:
+        curves = plots.convergence(result.hunt)
+        page.chart(convergence_chart(*curves, page.skin, title=title, base=scores.base(run)))
     if len(run.systems) > 1:
         title = f"{plots.ratio_title(run)}, {results.protocol_label(run.settings.protocol)}"
         page.chart(plots.ratio_map(run, page.skin, title=title))

@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -31,6 +33,20 @@ def secure_streams() -> None:
     sys.stdin = sys.stdin or os.fdopen(0, closefd=False)
     sys.stdout = _tolerant(sys.stdout, 1, BrokenPipeError)  # a full disk still is an error
     sys.stderr = _tolerant(sys.stderr, 2, OSError)
+
+
+@contextmanager
+def results_only() -> Iterator[None]:
+    """Meanwhile, whatever a user's code or its compiled libraries print goes to standard error."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def _tolerant(stream: TextIO | None, descriptor: int, harmless: type[OSError]) -> TextIO:

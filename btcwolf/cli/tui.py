@@ -8,7 +8,6 @@ import typer
 from btcwolf.cli import options
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.options import option
-from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import DEFAULT_FEE
 from btcwolf.errors import InputError
 
@@ -22,6 +21,7 @@ def tui(
     execution: options.ExecutionOptions,
     decomp: options.DecompOption = "all",
     model: options.ModelOption = "all",
+    space: options.SpaceOption = None,
     fee: options.FeeOption = str(DEFAULT_FEE),
     theme: Annotated[Theme, option("Output", "dark or light.", "NAME")] = "dark",
     ascii: Annotated[bool, option("Output", "Draw without braille.", "", "--ascii")] = False,
@@ -39,9 +39,10 @@ def tui(
     from btcwolf.tui.choices import KINDS, as_text
     from btcwolf.tui.launch import launch
 
-    choose_systems(decomp, model)  # a mistyped name is refused, as it is by `run`
+    options.system_options(decomp, model, space)  # a mistyped name is refused, as it is by `run`
     values = asdict(source) | asdict(settings) | {"jobs": execution.jobs}
     values |= {"decomp": decomp, "model": model, "fee": fee, "theme": theme}
+    values["space"] = " ".join("".join(axis.split()) for axis in space or ())
     given = as_text({n: v for n, v in values.items() if options.origin(ctx, n) != "DEFAULT"})
     kind = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
     for name in given.keys() & asdict(source).keys() - {*KINDS[kind]}:

@@ -16,11 +16,12 @@ PRICE, VOLATILITY = TARGETS = ("price", "volatility")
 DEFAULT_TEST_SIZE = 0.2
 SHORTEST_WINDOW, MODE_COUNTS = 32, range(2, 13)
 DEFAULT_FEE = 0.1  # percent a trade
+_SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
 @dataclass(frozen=True)
 class Option:
-    """`takes` is the choices, a range of whole numbers, "SIZE" or "DATE". `label` is for forms."""
+    """`takes` is the choices, a range of whole numbers, "SIZE", "DATE" or "FLAG"."""
 
     label: str
     help: str
@@ -37,6 +38,10 @@ class Option:
             if text.isdecimal() and len(text) < 20 and int(text) in self.takes:
                 return int(text)
             wanted = f"a whole number from {self.takes[0]} to {self.takes[-1]}"
+        elif self.takes == "FLAG":
+            if text.lower() in _SWITCH:
+                return _SWITCH[text.lower()]
+            wanted = "yes or no"
         elif self.takes == "DATE":
             parse_moment(as_typed(value), name)
             return as_typed(value).strip()
@@ -68,6 +73,7 @@ class Settings:
     protocol: str = _option(
         CAUSAL, "Protocol", "Only causal is honest: whole and same-day see the future.", PROTOCOLS
     )
+    per_mode: bool = _option(False, "Per mode", "One model for each mode, summed.", "FLAG")
     test_size: float | None = _option(
         None, "Test", "The share of bars kept for the test (0.2), or their number.", "SIZE"
     )
@@ -93,6 +99,9 @@ class Settings:
         if self.test_size is not None and self.test_start is not None:
             message = f"Give {named('test_size')} or {named('test_start')}, not both."
             raise InputError(message, "test_size")
+        if self.per_mode and self.horizon >= self.window:
+            longer = f"a {named('window')} longer than the {named('horizon')}"
+            raise InputError(f"{named('per_mode')} needs {longer}.", "window")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Settings":

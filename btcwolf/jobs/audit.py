@@ -53,6 +53,7 @@ def audit(
         (decomp, protocol): _probe(series.bars, decomp, variant, execution)
         for decomp in dict.fromkeys(system.decomp for system in systems)
         for protocol, variant in variants.items()
+        if any(system.decomp == decomp for system in real[protocol].results)
     }
     return Audit(real, walk, probes)
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from btcwolf.engine.methods import choose_systems
 from btcwolf.engine.settings import CAUSAL, SAME_DAY, Settings
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
+from btcwolf.jobs.methods import choose_systems
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run

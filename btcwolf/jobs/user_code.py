@@ -1,33 +1,102 @@
-"""Loading code that a user wrote."""
+"""Finding and loading what a user names as FILE.py:NAME or package.module:NAME."""
 
+import hashlib
+import pickle
 import sys
 from collections.abc import Callable
-from importlib.util import module_from_spec, spec_from_file_location
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import import_module, invalidate_caches
 from pathlib import Path
+from threading import Lock
+from types import ModuleType
 from typing import Any
 
-from btcwolf.errors import InputError, named
+from btcwolf.errors import InputError, named, users_code
+from btcwolf.jobs import imports
+
+_loading = Lock()
+
+
+@dataclass(frozen=True)
+class UserCode:
+    """Finding it runs nothing. `own` are the user's files: this one and those that it imports."""
+
+    place: str
+    name: str
+    file: Path | None
+    own: frozenset[Path]
+    fingerprint: str
+
+    @classmethod
+    def find(cls, text: str, option: str) -> "UserCode":
+        place, _, name = text.strip().rpartition(":")
+        if not place or not name.isidentifier():
+            forms = "FILE.py:NAME or package.module:NAME"
+            raise InputError(f"{named(option)} takes {forms}, not {text!r}.", option)
+        file = Path(place).expanduser().resolve() if _is_file(place) else None
+        if file and not file.is_file():
+            raise InputError(f"There is no file {place}.", option)
+        if file and file.suffix != ".py":
+            raise InputError(f"{place} is not a Python file: its name must end in .py.", option)
+        folder, package = file.parent if file else Path.cwd(), place.partition(".")[0]
+        if not file and not imports.spec_of(package, folder):
+            raise InputError(f"There is no module {package}: is it installed?", option)
+        marks = imports.marks(file or place, folder)
+        digest = hashlib.sha256(b"\0".join(sorted(marks.values()))).hexdigest()[:16]
+        return cls(place, name, file, frozenset(filter(imports.is_own, marks)), digest)
+
+    def __call__(self) -> Any:
+        """What is named. Its module runs once for each state of its files."""
+        with _loading:
+            module = _module(self.place, self.file, self.own, self.fingerprint)
+        found = getattr(module, self.name, None)
+        if not (callable(found) or hasattr(found, "fit")):
+            raise InputError(f"{self.place} has no function named {self.name}.")
+        return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's workers lack the user's files, so those travel whole, to be opened on use."""
+        import cloudpickle
+
+        found = self()
+        for name in _names_of(self.own):
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+        return partial, (pickle.loads, cloudpickle.dumps(found))
 
 
 def import_function(target: str, option: str) -> Callable[..., Any]:
-    """Run FILE as a module, with its folder importable as a script's is, and fetch NAME."""
-    file, _, name = target.rpartition(":")
-    if not file or not name.isidentifier():
-        message = f"{named(option)} takes FILE:NAME, such as my.py:build, not {target!r}."
-        raise InputError(message, option)
-    path = Path(file).expanduser().resolve()
-    if not path.is_file():
-        raise InputError(f"There is no file {file}.")
-    spec = spec_from_file_location("audited_features", path)
-    if spec is None or spec.loader is None:
-        raise InputError(f"{file} is not a Python file: its name must end in .py.")
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    sys.path.insert(0, str(path.parent))
+    function: Callable[..., Any] = UserCode.find(target, option)()
+    return function
+
+
+def _is_file(place: str) -> bool:
+    return place.endswith(".py") or not all(part.isidentifier() for part in place.split("."))
+
+
+@cache
+def _module(place: str, file: Path | None, own: frozenset[Path], fingerprint: str) -> ModuleType:
+    """Its folder is importable, as a script's is."""
+    for name in _names_of(own):  # they may have been edited since
+        del sys.modules[name]
+    sys.path.insert(0, str(file.parent if file else Path.cwd()))
+    invalidate_caches()
+    # Bytecode is dated to the second, so it could outlive a quick edit.
+    cached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{file} failed to load. {type(error).__name__}: {error}") from error
-    build: Callable[..., Any] | None = getattr(module, name, None)
-    if not callable(build):
-        raise InputError(f"{file} has no function named {name}.")
-    return build
+        with users_code(f"Loading {place}", InputError):
+            if file is None:
+                return import_module(place)
+            module = sys.modules[f"plugin_{fingerprint}"] = ModuleType(f"plugin_{fingerprint}")
+            module.__file__ = str(file)
+            exec(compile(file.read_bytes(), file, "exec"), vars(module))
+            return module
+    finally:
+        sys.dont_write_bytecode = cached
+
+
+def _names_of(files: frozenset[Path]) -> list[str]:
+    paths = set(map(str, files))
+    return [
+        n for n, m in [*sys.modules.items()] if getattr(m, "__dict__", {}).get("__file__") in paths
+    ]

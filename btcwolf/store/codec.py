@@ -15,7 +15,7 @@ from btcwolf.engine.bars import Bars
 from btcwolf.engine.forecasts import BAND, Forecasts
 from btcwolf.engine.methods import System
 from btcwolf.engine.search.gwo import Snapshot
-from btcwolf.engine.search.spaces import ChoiceAxis, LogAxis
+from btcwolf.engine.search.spaces import ChoiceAxis, RangeAxis
 from btcwolf.engine.settings import Settings
 from btcwolf.errors import StoreError
 from btcwolf.prices.calendars import Calendar
@@ -97,7 +97,7 @@ def decode_result(system: System, text: str, archive: bytes, test: int) -> Syste
         space=tuple(
             ChoiceAxis(axis["name"], tuple(axis["choices"]))
             if "choices" in axis
-            else LogAxis(**axis)
+            else RangeAxis(**axis)
             for axis in details["space"]
         ),
         hunt=tuple(Snapshot(iteration, *state) for iteration, state in enumerate(states)),

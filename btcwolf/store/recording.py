@@ -38,7 +38,7 @@ def begin(run: Run, *, fresh: bool) -> Run:
         "study": identity.study_key(run),
         "engine": identity.engine_key(run.settings.backend),
         "prices": identity.prices_digest(run.series.bars),
-        "systems": json.dumps([system.names for system in run.systems]),
+        "systems": json.dumps([system.keys for system in run.systems]),
         "name": _text(run.series.name),
         "fresh": fresh,
     }
@@ -65,18 +65,18 @@ def save(run: Run, outcome: Finished | Failed) -> None:
             )
             db.execute(
                 query,
-                [_text(outcome.message), _text(outcome.traceback), run.id, *outcome.system.names],
+                [_text(outcome.message), _text(outcome.traceback), run.id, *outcome.system.keys],
             )
             return
         result, row = outcome.result, runs.find(db, run.id)
         if row is None:  # deleted meanwhile
             return
-        key = [row["study"], *result.system.names]
+        key = [row["study"], *result.system.keys]
         if runs.sound_result(db, row["study"], result.system, run) is None:
             columns = [run.board.ratio(result.forecasts), *codec.encode_result(result)]
             db.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", [*key, *columns])
         query = f"UPDATE members SET study = ?, failure = NULL WHERE {member}"
-        db.execute(query, [row["study"], run.id, *result.system.names])
+        db.execute(query, [row["study"], run.id, *result.system.keys])
 
 
 def save_extras(run: Run, extras: Mapping[str, Forecasts]) -> None:
@@ -125,7 +125,7 @@ def _insert(db: sqlite3.Connection, run: Run, keys: Mapping[str, object]) -> sql
                                  :protocol, :first, :last, :prices, :details)
     """
     number = db.execute(query, values).lastrowid
-    members = [(number, *system.names) for system in run.systems]
+    members = [(number, *system.keys) for system in run.systems]
     db.executemany("INSERT INTO members VALUES (?, ?, ?, NULL, NULL, NULL)", members)
     row: sqlite3.Row = db.execute("SELECT * FROM runs WHERE id = ?", [number]).fetchone()
     return row

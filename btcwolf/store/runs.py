@@ -21,7 +21,7 @@ def load(run_id: int) -> Run:
     with transaction() as db:
         row = _existing(db, run_id)
         with codec.decoding(f"Run {run_id}", f"`btcwolf runs delete {run_id}` removes it."):
-            systems = tuple(System.named(*pair) for pair in json.loads(row["systems"]))
+            systems = tuple(System.of_keys(*pair) for pair in json.loads(row["systems"]))
             run = codec.decode_run(row["details"], prices(db, row["prices"]), systems)
             run = replace(run, id=run_id, extras=_extras(db, run_id))
             for system, member in _members(db, run_id).items():
@@ -83,12 +83,12 @@ def _existing(db: sqlite3.Connection, run_id: int) -> sqlite3.Row:
 
 def _members(db: sqlite3.Connection, run_id: int | None) -> dict[System, sqlite3.Row]:
     rows = db.execute("SELECT * FROM members WHERE run = ?", [run_id])
-    return {System.named(row["decomp"], row["model"]): row for row in rows}
+    return {System.of_keys(row["decomp"], row["model"]): row for row in rows}
 
 
 def _result(db: sqlite3.Connection, study: str, system: System, run: Run) -> SystemResult | None:
     query = "SELECT details, arrays FROM results WHERE (study, decomp, model) = (?, ?, ?)"
-    row = db.execute(query, [study, *system.names]).fetchone()
+    row = db.execute(query, [study, *system.keys]).fetchone()
     return codec.decode_result(system, row["details"], row["arrays"], run.test) if row else None
 
 

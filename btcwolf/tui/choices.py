@@ -4,9 +4,10 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 
-from btcwolf.engine.methods import System, choose_methods, choose_systems
+from btcwolf.engine.methods import CHOICES, System
 from btcwolf.engine.settings import DEFAULT_FEE, DEFAULT_TEST_SIZE, OPTIONS, Settings, read_number
 from btcwolf.errors import InputError, flag
+from btcwolf.jobs.methods import choose_systems
 from btcwolf.prices.source import Source
 
 Choices = Mapping[str, str]
@@ -25,11 +26,15 @@ def as_text(values: Mapping[str, object]) -> dict[str, str]:
 
 
 def _written(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 RUN_DEFAULTS = as_text(
-    {"decomp": "vmd", "model": "rgp", **asdict(Settings()), "fee": DEFAULT_FEE, "jobs": None}
+    {"decomp": "vmd", "model": "rgp", "space": None}
+    | asdict(Settings())
+    | {"fee": DEFAULT_FEE, "jobs": None}
 )
 DEFAULTS = {
     **RUN_DEFAULTS,
@@ -61,13 +66,15 @@ def plan_of(choices: Choices) -> Plan:
         if not choices[name]:
             raise InputError("Choose at least one.", name)
     settings = Settings.of({name: choices[name].strip() or None for name in OPTIONS})
-    systems = choose_systems(choices["decomp"], choices["model"])
+    systems = choose_systems(choices["decomp"], choices["model"], choices["space"])
     return Plan(systems, settings, read_number("fee", choices["fee"].strip() or DEFAULT_FEE))
 
 
 def members(text: str, field: str) -> list[str]:
     """The names in a comma list of decompositions or models, with `all` spelt out."""
-    return [method.name for method in choose_methods(text, field)] if text else []
+    paper = [name for name, method in CHOICES[field].items() if method.in_paper]
+    parts = (part.strip() if ":" in part else part.strip().lower() for part in text.split(","))
+    return [name for part in parts if part for name in (paper if part == "all" else [part])]
 
 
 def listed(names: list[str], field: str) -> str:
@@ -83,5 +90,15 @@ def command_of(choices: Choices, presets: Choices) -> str:
     for name, text in typed.items():
         value = text or blank.get(name, "")
         if value and value != implied.get(name):
-            words += [flag(name), value]
+            words += _flags(name, value)
     return shlex.join(words + ["--fresh"] * (choices["saved"] == "fresh"))
+
+
+def _flags(name: str, value: str) -> list[str]:
+    if name in OPTIONS and OPTIONS[name].takes == "FLAG":
+        return [flag(name if value == "yes" else f"no_{name}")]
+    return [
+        word
+        for part in (value.split() if name == "space" else [value])
+        for word in (flag(name), part)
+    ]

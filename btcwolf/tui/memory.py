@@ -9,7 +9,7 @@ from btcwolf.errors import InputError
 from btcwolf.paths import data_dir, write_atomically
 from btcwolf.tui.choices import DEFAULTS, KINDS, SOURCE_FIELDS, SPLIT_FIELDS, Choices, plan_of
 
-_PASSING = ("saved", "jobs")  # these describe one occasion
+_PASSING = ("saved", "jobs", "space")  # these describe one occasion
 
 
 def opening_choices(given: Choices) -> dict[str, str]:
@@ -25,6 +25,8 @@ def opening_choices(given: Choices) -> dict[str, str]:
 
 def remember(choices: Choices) -> None:
     kept = {name: text for name, text in choices.items() if name not in _PASSING}
+    for name in ("decomp", "model"):  # in another folder, a plug-in's name could be other code
+        kept[name] = ",".join(part for part in kept[name].split(",") if ":" not in part)
     with suppress(OSError):
         if kept["data"] == "-":
             kept |= dict.fromkeys(SOURCE_FIELDS, "") | {"kind": "sample"}

@@ -36,14 +36,15 @@ def audit_rows(audit: Audit) -> list[Record]:
     rows: list[Record] = []
     for system in audit.runs[CAUSAL].systems:
         for protocol, run in audit.runs.items():
+            if (scores := run.board.scores.get(system)) is None:
+                continue
             columns = audit.probes[system.decomp, protocol].columns
-            scores = run.board.scores.get(system)
             rows.append(
                 {
                     **system_names(system),
                     **protocol_fields(run),
-                    "rmse_ratio": scores and scores.rmse_ratio,
-                    "qlike_ratio": scores and scores.qlike_ratio,
+                    "rmse_ratio": scores.rmse_ratio,
+                    "qlike_ratio": scores.qlike_ratio,
                     "look_ahead_share": audit.look_ahead_share(system, protocol),
                     "random_walk_ratio": audit.random_walk[protocol].ratio(system),
                     "features": len(columns),

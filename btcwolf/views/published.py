@@ -6,14 +6,14 @@ Wolf Optimization Algorithm for Bitcoin Price Forecasting".
 
 from btcwolf.engine.methods import System
 
-BEST = System.named("vmd", "rgp")
+BEST = System.of_keys("vmd", "rgp")
 
 _COLUMNS = ("modwt", "ewt", "emd", "vmd")
 
 
 def _by_system(rows: dict[str, tuple[float, ...]]) -> dict[System, float]:
     return {
-        System.named(decomp, model): value
+        System.of_keys(decomp, model): value
         for model, values in rows.items()
         for decomp, value in zip(_COLUMNS, values, strict=True)
     }

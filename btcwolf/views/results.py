@@ -32,7 +32,8 @@ def describe_test(run: Run) -> str:
     aim = describe_aim(
         run.settings.target, run.settings.horizon, bars(run.series, run.settings.horizon)
     )
-    return f"Test: {bars(run.series, len(run.test_times))}, {first} to {last}{aim and '; '}{aim}"
+    test = f"Test: {bars(run.series, len(run.test_times))}, {first} to {last}"
+    return "; ".join(filter(None, (test, aim, "a model for each mode" * run.settings.per_mode)))
 
 
 def describe_aim(target: str, horizon: int, span: str) -> str:
@@ -47,12 +48,11 @@ def protocol_label(protocol: str) -> str:
 
 
 def describe_params(params: Params, *, named: bool = True) -> str:
-    def short(value: Value) -> str:
-        return value if isinstance(value, str) else f"{value:g}"
+    return " ".join(f"{name}=" * named + describe_value(v) for name, v in params.items())
 
-    if named:
-        return " ".join(f"{name}={short(value)}" for name, value in params.items())
-    return " ".join(map(short, params.values()))
+
+def describe_value(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
 
 
 def results_table(run: Run, *, roomy: bool = True) -> Table:
@@ -67,6 +67,7 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
         rows.append(Row([line.label, *cells], line.role))
     rows += [Row([s.label, "failed", *[""] * len(figures)], "bad") for s in run.failures]
     key = {s.model.label: ", ".join(run.results[s].params) for s in run.board.systems}
+    key = {model: names for model, names in key.items() if names}
     notes = [] if roomy else [" ".join(f"{model}: {names}." for model, names in key.items())]
     return Table(_titled("Errors", run), columns, rows, notes)
 

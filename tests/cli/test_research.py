@@ -81,7 +81,12 @@ def test_users_leaks_are_named_with_their_reach(cli, code, prices):
 
 @pytest.mark.parametrize(
     ("suffix", "words"),
-    [("", "FILE:NAME"), (":absent", "no function"), ("x:honest", "no file"), (":broken", "Volume")],
+    [
+        ("", "FILE.py:NAME"),
+        (":absent", "no function"),
+        ("x:honest", "no file"),
+        (":broken", "Volume"),
+    ],
 )
 def test_unusable_feature_code_gets_a_clear_message(cli, code, suffix, words):
     assert words in cli("audit", "--features", f"{code}{suffix}", code=2).stderr

@@ -129,3 +129,13 @@ def test_a_cycle_in_volatility_that_the_model_misses_is_learnt():
     bars = candles(0.02 * np.exp(0.6 * np.sin(np.arange(1200) * 2 * np.pi / 9)))
     run = completed(bars, "vmd", "linear", small(target="volatility", wolves=8), save=False)
     assert ratios(run)["VMD + Linear"] < 0.7 * run.extra_scores["volatility_model"].qlike_ratio
+
+
+def test_a_model_for_each_mode_finds_cycles_and_on_a_walk_only_the_future():
+    def ratio(bars, protocol):
+        settings = small(per_mode=True, protocol=protocol, wolves=8)
+        return max(ratios(completed(bars, "vmd", "linear,rgp", settings, save=False)).values())
+
+    assert ratio(cycles(700), "causal") < 0.7
+    assert ratio(random_walk(700), "whole") < 0.75
+    assert ratio(random_walk(700), "causal") == pytest.approx(1, abs=0.03)

@@ -53,8 +53,8 @@ def test_a_leaky_pipeline_fails_the_same_test(protocol):
 @pytest.mark.parametrize(
     ("target", "horizon"), [("price", 7), ("volatility", 1), ("volatility", 9)]
 )
-@pytest.mark.parametrize("row", [TEST, TEST + 31])
-def test_horizons_and_volatility_see_nothing_after_their_origin(target, horizon, row):
+@pytest.mark.parametrize(("row", "per_mode"), [(TEST, False), (TEST + 31, False), (TEST + 5, True)])
+def test_horizons_and_volatility_see_nothing_after_their_origin(target, horizon, row, per_mode):
     bars = replace(stormy(330), volume=random_walk(330, step=0.2).close)
     other = replace(stormy(330, seed=1), volume=bars.volume[::-1])
     spliced = Bars(
@@ -62,7 +62,8 @@ def test_horizons_and_volatility_see_nothing_after_their_origin(target, horizon,
     )
 
     def made(given, upto=row):
-        return forecasts(given, upto, "vmd,none", "all,linear", target=target, horizon=horizon)
+        aim = {"target": target, "horizon": horizon, "per_mode": per_mode}
+        return forecasts(given, upto, "vmd,none", "knn,linear" if per_mode else "all", **aim)
 
     real = made(bars)
     assert not moved(real, made(spliced))

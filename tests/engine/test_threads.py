@@ -18,7 +18,7 @@ def test_the_numbers_depend_on_the_seed_but_not_on_jobs_or_company():
         np.testing.assert_array_equal(
             result.forecasts.points, three.results[system].forecasts.points
         )
-    system = System.named("emd", "ffnn")
+    system = System.of_keys("emd", "ffnn")
     alone, reseeded = (completed(BARS, *system.names, small(seed=s), save=False) for s in (0, 1))
     np.testing.assert_array_equal(
         alone.results[system].forecasts.points, one.results[system].forecasts.points
@@ -41,10 +41,10 @@ def test_events_arrive_on_the_calling_thread_and_tell_the_whole_hunt():
 def test_one_failing_system_is_reported_and_the_others_finish(monkeypatch):
     monkeypatch.setattr(knn, "prepare", lambda *_: 1 / 0)
     run = completed(BARS, model="knn,rt", save=False)
-    failed = run.failures[System.named("vmd", "knn")]
+    failed = run.failures[System.of_keys("vmd", "knn")]
     assert failed.message == "ZeroDivisionError: division by zero"
     assert "lambda *_: 1 / 0" in failed.traceback
-    assert list(run.results) == [System.named("vmd", "rt")]
+    assert list(run.results) == [System.of_keys("vmd", "rt")]
 
 
 def test_cancelling_stops_the_call_and_then_every_worker():

@@ -10,9 +10,10 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from btcwolf.engine.methods import System, choose_systems
+from btcwolf.engine.methods import System
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
+from btcwolf.jobs.methods import choose_systems
 from btcwolf.jobs.outcomes import settle
 from btcwolf.jobs.track import records
 from btcwolf.prices.series import PriceSeries
@@ -59,7 +60,7 @@ def test_a_finished_run_opens_whole(first_format):
     assert (run.series.name, len(run.series.bars), run.settings.window) == ("walk.csv", 160, 64)
     assert [s.rmse for s in run.board.scores.values()] == pytest.approx([2.369385, 2.378900])
     assert run.board.scores[run.systems[0]].interval_score == pytest.approx(9.104704)
-    result = run.results[System.named("vmd", "knn")]
+    result = run.results[System.of_keys("vmd", "knn")]
     assert result.params == {"k": 45, "metric": "chebyshev"}
     assert result.forecasts.points[-1] == pytest.approx(106.292468)
     assert [snapshot.positions.shape for snapshot in result.hunt] == [(4, 2)] * 3
@@ -71,7 +72,7 @@ def test_an_unfinished_run_opens_and_resumes(first_format):
     assert {s.id: s.status for s in listing.summaries()} == {1: "done", 2: "unfinished"}
     run = runs.load(2)
     assert run.settings.protocol == "whole"
-    assert run.failures[System.named("emd", "rt")].message == "A failure."
+    assert run.failures[System.of_keys("emd", "rt")].message == "A failure."
     assert not backtest(run, Execution()).missing
     assert {s.id: s.status for s in listing.summaries()} == {1: "done", 2: "done"}
 

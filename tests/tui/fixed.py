@@ -12,19 +12,23 @@ from btcwolf.engine.decompose.modes import Modes
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.leaks.probe import LeakReport
 from btcwolf.engine.leaks.report import ColumnReach
-from btcwolf.engine.methods import choose_methods, choose_systems
 from btcwolf.engine.search.gwo import Snapshot
-from btcwolf.engine.search.spaces import ChoiceAxis, LogAxis, params_at
+from btcwolf.engine.search.spaces import ChoiceAxis, RangeAxis, params_at
 from btcwolf.engine.settings import PROTOCOLS, Settings
 from btcwolf.jobs.audit import Audit
 from btcwolf.jobs.forecast import Forecast
+from btcwolf.jobs.methods import choose_methods, choose_systems
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
 from btcwolf.store.listing import RunSummary
 from tests.support import daily
 
 ROWS, TEST, MOVES = 400, 320, 8
-SPACE = LogAxis("width", 0.01, 10), LogAxis("depth", 1, 200, True), ChoiceAxis("kind", ("a", "b"))
+SPACE = (
+    RangeAxis("width", 0.01, 10),
+    RangeAxis("depth", 1, 200, True),
+    ChoiceAxis("kind", ("a", "b")),
+)
 
 
 def noise(seed, *shape):

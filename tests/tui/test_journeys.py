@@ -38,7 +38,7 @@ async def test_a_run_gives_the_numbers_of_the_command_that_it_shows(small, tmp_p
     monkeypatch.setenv("BTCWOLF_HOME", str(tmp_path / "elsewhere"))
     printed = subprocess.check_output([sys.executable, "-m", *command, "--format", "json"])
     theirs = {
-        System.named(s["decomp"], s["model"]): s["rmse"] for s in json.loads(printed)["systems"]
+        System.of_keys(s["decomp"], s["model"]): s["rmse"] for s in json.loads(printed)["systems"]
     }
     assert len(ours) == 4
     assert ours == theirs
@@ -67,7 +67,7 @@ async def test_replay_pause_step_and_axes(small):
         await user.do("r")
         await user.click("MODWT + kNN")
         playback = user.app.pane.playback
-        assert playback.system == System.named("modwt", "knn")
+        assert playback.system == System.of_keys("modwt", "knn")
         await user.until(lambda: not playback.playing)
         await user.sees("move 3 of 3")
         tuned = user.session.run.results[playback.system].params
@@ -105,7 +105,7 @@ async def test_sort_filter_open_and_copy(small):
         await user.press("down", "enter")
         await user.sees("Cumulative squared error")
         await user.do("h")
-        assert user.app.pane.playback.system == System.named("ewt", "knn")
+        assert user.app.pane.playback.system == System.of_keys("ewt", "knn")
 
         await user.press("4", "escape", "c")
         assert len(column(user, "System")) == 4
@@ -324,3 +324,20 @@ async def test_volatility_with_a_model_of_one_axis(small):
         assert "volatility over 5 days" in user.screen
         await user.press("down", "enter")
         await user.sees("Cumulative QLIKE")
+
+
+async def test_a_plugin_hunts_live_and_is_not_remembered(small):
+    ridge = "sklearn.linear_model:Ridge"
+    async with opened(small | {"decomp": "vmd", "model": ridge, "per_mode": "yes"}) as user:
+        await user.do("r")
+        await user.sees("No hunt")
+        await user.press("1")
+        await user.enter("space", "alpha=0.1:100 fit_intercept=true,false")
+        await user.do("c", "r")
+        await user.sees("↑ fit_intercept")
+        assert (
+            "--space alpha=0.1:100 --space fit_intercept=true,false --per-mode"
+            in user.app.clipboard
+        )
+    async with opened() as user:
+        assert user.session.choices["model"] == "all"

@@ -28,7 +28,7 @@ def picture(snap_compare, monkeypatch):
             user, panes = User(pilot), pilot.app.panes
             await user.until(lambda: len(panes) > 1)
             user.session.open(fixed.run(protocol))
-            panes["hunt"].replay(System.named("emd", "svr"))
+            panes["hunt"].replay(System.of_keys("emd", "svr"))
             panes["hunt"].playback.seek(3)
             panes["forecast"].made = fixed.forecast() if pane == "forecast" else None
             panes["audit"].found = fixed.audit() if pane == "audit" else None

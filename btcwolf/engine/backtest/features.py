@@ -6,6 +6,7 @@ same-day  a value from its own bar's modes, which sum to it (look-ahead)
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,20 +19,30 @@ from btcwolf.engine.settings import CAUSAL, SAME_DAY, Settings
 from btcwolf.engine.workers import Workers
 
 STEPS = 2  # of each component
+MODE_STEPS = 4  # for a model that sees one component alone
 BENDS = np.array([3, 5])  # spans of the second differences, which show a cycle's phase
+
+
+class Part(NamedTuple):
+    """What one model learns. `y` ends where outcomes are no longer known."""
+
+    x: Floats
+    y: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Row i is for origin `first + i`. `y` is what the target's base misses, where that is known.
+    """Row i is for origin `first + i`. `y` is what the target's base misses.
 
-    With `levels`, inputs and `y` are the values themselves.
+    Predictions for the `parts`, and `lead`, add up to it. With `levels`, inputs and `y` are the
+    values themselves.
     """
 
     target: Target
     first: int
-    x: Floats
     y: Floats
+    parts: list[Part]
+    lead: Floats
     levels: bool = False
 
     def forecast(self, predicted: Floats) -> Floats:
@@ -50,13 +61,37 @@ class Design:
 def design(
     target: Target, first: int, decomp: Method, settings: Settings, workers: Workers
 ) -> Design:
-    later = first + target.horizon
+    later, count = first + target.horizon, len(target.bars) - first
     if settings.protocol == SAME_DAY:
-        x = features(target.values, later, decomp, settings, workers)
-        return Design(target, first, x, target.values[later:], levels=True)
+        x, y = features(target.values, later, decomp, settings, workers), target.values[later:]
+        return Design(target, first, y, [Part(x, y)], np.zeros(len(x)), levels=True)
+    values, base = (target.scale.level(each) for each in (target.values, target.base))
+    y = values[later:] - base[first : -target.horizon]
+    if settings.per_mode and decomp != CONTROL:
+        ends = _ends(values, first, decomp, settings, workers, max(MODE_STEPS, target.horizon) + 1)
+        return Design(target, first, y, _by_mode(ends, target.horizon), (values - base)[first:])
     x = features(target.signal, first, decomp, settings, workers)
-    outcomes, base = (target.scale.level(each) for each in (target.values, target.base))
-    return Design(target, first, x, outcomes[later:] - base[first : -target.horizon])
+    return Design(target, first, y, [Part(x, y)], np.zeros(count))
+
+
+def _by_mode(ends: Floats, horizon: int) -> list[Part]:
+    """Each component's move, from its own last steps and, but for the trend, its value.
+
+    A move is read off the window in which it ends, where the components' moves sum to the series'.
+    """
+    moves = ends[horizon:, :, -1] - ends[horizon:, :, -1 - horizon]
+    inputs = np.dstack([np.diff(ends[:, :, -1 - MODE_STEPS :]), ends[:, :, -1]]).swapaxes(0, 1)
+    return [Part(x if k else x[:, :-1], moves[:, k]) for k, x in enumerate(inputs)]
+
+
+def _ends(
+    series: Floats, first: int, decomp: Method, settings: Settings, workers: Workers, last: int
+) -> Floats:
+    """The latest values of each component, as seen at each bar: (bars, components, last)."""
+    if settings.protocol == CAUSAL:
+        return rolling(series[first + 1 - settings.window :], decomp, settings, workers, last)
+    modes = hindsight(series, decomp, settings)
+    return sliding_window_view(modes, last, axis=1).swapaxes(0, 1)[first + 1 - last :]
 
 
 def features(
@@ -76,11 +111,7 @@ def features(
     bends = series[bars] - 2 * series[bars - BENDS] + series[bars - 2 * BENDS]
     if decomp == CONTROL:
         return np.hstack([steps, bends])
-    if settings.protocol == CAUSAL:
-        ends = rolling(series[first + 1 - settings.window :], decomp, settings, workers, STEPS + 1)
-    else:
-        modes = hindsight(series, decomp, settings)
-        ends = sliding_window_view(modes, STEPS + 1, axis=1).swapaxes(0, 1)[first - STEPS :]
+    ends = _ends(series, first, decomp, settings, workers, STEPS + 1)
     return np.hstack([np.diff(ends).reshape(len(ends), -1), ends[:, 1:, -1], steps, bends])
 
 

@@ -35,7 +35,7 @@ def attempt(study: Study, system: System, workers: Workers, report: Report) -> F
     try:
         return Finished(study.run(system, workers, report))
     except BtcwolfError as error:
-        return Failed(system, str(error))
+        return Failed(system, str(error), error.traceback)
     except Exception as error:
         return Failed(system, f"{type(error).__name__}: {error}", traceback.format_exc())
 

@@ -16,7 +16,22 @@ Splitter = Callable[[Floats, int], Floats]
 
 def splitter(method: Method, backend: str = "fast") -> Splitter:
     stock = import_module(f"{__name__}.reference").SPLITTERS if backend == "reference" else {}
-    return cast("Splitter", stock.get(method.name) or method.code().split)
+    return cast("Splitter", stock.get(method.key) or method.code().split)
+
+
+def one_at_a_time(split_one: Callable[[Floats, int], Floats]) -> Splitter:
+    """Flat signals are spared the call, and so are the repeats that fill the last batch."""
+
+    def split(signals: Floats, modes: int) -> Floats:
+        found = np.zeros((len(signals), modes, signals.shape[1]))
+        for row, signal in enumerate(signals):
+            if row and np.array_equal(signal, signals[row - 1]):
+                found[row] = found[row - 1]
+            elif signal.any():
+                found[row] = split_one(signal.copy(), modes)
+        return found
+
+    return split
 
 
 def decompose(signals: Floats, split: Splitter, modes: int, *, last: int | None = None) -> Floats:

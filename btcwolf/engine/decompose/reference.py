@@ -2,12 +2,11 @@
 
 import math
 import warnings
-from collections.abc import Callable
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.decompose import Splitter, ceemdan, ssa
+from btcwolf.engine.decompose import ceemdan, one_at_a_time, ssa
 from btcwolf.errors import InputError, named
 
 VMDPY_MAX_SAMPLES = 10_000  # it keeps every iterate: 1 GB at this length
@@ -94,21 +93,13 @@ def _vmd(signal: Floats, modes: int) -> Floats:
     return np.asarray(found[np.argsort(centres[-1]), padding:])
 
 
-def _batched(split_one: Callable[[Floats, int], Floats]) -> Splitter:
-    def split(signals: Floats, modes: int) -> Floats:
-        flat = np.zeros((modes, signals.shape[1]))
-        return np.array([split_one(x, modes) if x.any() else flat for x in signals])
-
-    return split
-
-
 warnings.filterwarnings("ignore", category=DeprecationWarning, module="ewtpy")
 
 SPLITTERS = {
-    "modwt": _batched(_modwt),
-    "ewt": _batched(_ewt),
-    "emd": _batched(_emd),
-    "vmd": _batched(_vmd),
-    "ceemdan": _batched(_ceemdan),
-    "ssa": _batched(_ssa),
+    "modwt": one_at_a_time(_modwt),
+    "ewt": one_at_a_time(_ewt),
+    "emd": one_at_a_time(_emd),
+    "vmd": one_at_a_time(_vmd),
+    "ceemdan": one_at_a_time(_ceemdan),
+    "ssa": one_at_a_time(_ssa),
 }

@@ -9,7 +9,7 @@ from btcwolf.engine.methods import Method
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.workers import Workers
 
-BATCH = 64  # windows decomposed at once
+BATCH = 64 * 256  # samples decomposed at once, which bounds the wait for a cancel
 
 
 def hindsight(series: Floats, method: Method, settings: Settings) -> Floats:
@@ -23,12 +23,12 @@ def rolling(
 ) -> Floats:
     """The newest samples of each full window's components: (windows, modes + 1, last)."""
     split = splitter(method, settings.backend)
-    windows = sliding_window_view(series, settings.window)
+    windows, batch = sliding_window_view(series, settings.window), min(BATCH // settings.window, 64)
 
     def ends(start: int) -> Floats:
-        return decompose(whole_batch(windows, start, BATCH), split, settings.modes, last=last)
+        return decompose(whole_batch(windows, start, batch), split, settings.modes, last=last)
 
-    return np.concatenate(workers.map(ends, range(0, len(windows), BATCH)))[: len(windows)]
+    return np.concatenate(workers.map(ends, range(0, len(windows), batch)))[: len(windows)]
 
 
 def whole_batch(rows: Floats, start: int, size: int) -> Floats:

@@ -1,7 +1,6 @@
 """The function under audit, called on whatever numbers stand in for its prices."""
 
 import random
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -15,15 +14,9 @@ from btcwolf.engine.leaks import lost_dates
 from btcwolf.engine.leaks.alignment import indexed_by_date, is_undated
 from btcwolf.engine.leaks.output_table import OutputTable, as_frame, read_table
 from btcwolf.engine.leaks.report import Kind
-from btcwolf.errors import Cancelled, InputError
+from btcwolf.errors import InputError, users_code
 
 FEWEST_PRICES = 20
-
-
-class FunctionFailed(InputError):
-    """The audited function raised. `traceback` starts at its own first line."""
-
-    traceback = ""
 
 
 class Subject:
@@ -85,13 +78,9 @@ class Subject:
 
     def _call(self, argument: pd.Series | pd.DataFrame) -> pd.DataFrame:
         self.calls += 1
-        with _same_draws() if self.kind == "forecaster" else nullcontext():
-            try:
-                output = self._function(argument)
-            except Cancelled:
-                raise
-            except (Exception, SystemExit) as error:
-                raise _failure(error) from error
+        draws = _same_draws() if self.kind == "forecaster" else nullcontext()
+        with draws, users_code("The function", InputError):
+            output = self._function(argument)
         if isinstance(output, list) and len({np.shape(row) for row in output}) == 1:
             output = np.array(output)
         self.windows = isinstance(output, np.ndarray) and output.ndim == 3
@@ -121,10 +110,3 @@ def _same_draws() -> Iterator[None]:
     finally:
         random.setstate(python)
         np.random.set_state(numpy)
-
-
-def _failure(error: BaseException) -> FunctionFailed:
-    failure = FunctionFailed(f"The function failed with {type(error).__name__}: {error}")
-    theirs = error.__traceback__ and error.__traceback__.tb_next
-    failure.traceback = "".join(traceback.format_exception(type(error), error, theirs)).rstrip()
-    return failure

@@ -60,4 +60,5 @@ def hunt(
         best = np.argsort(known, kind="stable")[:3]
         leaders, leader_fitness = np.concatenate([leaders, pack])[best], known[best]
         yield Snapshot(iteration, positions, fitness, (leaders + 1) / 2, leader_fitness)
-        pack = move(pack, leaders, 2 * (1 - iteration / iterations), rng)
+        if iteration < iterations:
+            pack = move(pack, leaders, 2 * (1 - iteration / iterations), rng)

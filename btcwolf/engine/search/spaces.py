@@ -10,26 +10,31 @@ Ticks = list[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class LogAxis:
+class RangeAxis:
     name: str
     low: float
     high: float
     whole: bool = False
+    log: bool = True
 
     def at(self, place: float) -> Value:
-        value = float(self.low * (self.high / self.low) ** place)
-        # Three digits, so that the value printed is the value used.
-        return round(value) if self.whole else float(f"{value:.3g}")
+        low, high = self.low, self.high
+        value = float(low * (high / low) ** place if self.log else low + place * (high - low))
+        # Few digits, so that the value printed is the value used.
+        digits = 3 + max(0, int(math.log10(max(-low, high) / (high - low))))
+        return round(value) if self.whole else min(max(float(f"{value:.{digits}g}"), low), high)
 
     def ticks(self) -> Ticks:
         """Round values, with their places on the axis."""
+        if not self.log:
+            values = dict.fromkeys(float(self.at(quarter / 4)) for quarter in range(5))
+            return [((value - self.low) / (self.high - self.low), f"{value:g}") for value in values]
         decades = math.log10(self.high / self.low)
         powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
         digits = (1, 2, 5) if decades < 2.5 else (1,)
-        values = [float(f"{digit}e{power}") for power in powers for digit in digits]
         return [
             (math.log10(value / self.low) / decades, f"{value:g}".replace("e-0", "e-"))
-            for value in values
+            for value in (float(f"{digit}e{power}") for power in powers for digit in digits)
             if self.low <= value <= self.high
         ]
 
@@ -47,7 +52,7 @@ class ChoiceAxis:
         return [((i + 0.5) / count, str(choice)) for i, choice in enumerate(self.choices)]
 
 
-Axis = LogAxis | ChoiceAxis
+Axis = RangeAxis | ChoiceAxis
 Space = tuple[Axis, ...]
 
 

@@ -36,7 +36,7 @@ class Tuner:
             lambda pack: self._score(pack, workers),
             len(self.space),
             wolves=settings.wolves,
-            iterations=settings.iterations,
+            iterations=settings.iterations if self.space else 0,
             seed=settings.seed,
             move=MOVES[settings.search],
         )

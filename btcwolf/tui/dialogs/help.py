@@ -24,6 +24,8 @@ TERMS = {
         ("Mode", "One component of the price, slow or fast. Modes and remainder add up to it."),
         ("MODWT, EWT", "Wavelet decompositions, with fixed bands or bands fitted to the data."),
         ("EMD, VMD", "Empirical and variational mode decomposition."),
+        ("CEEMDAN, SSA", "EMD averaged over added noise; singular spectrum analysis."),
+        ("Per mode", "One model for each mode, with their forecasts added up."),
         ("RGP, SVR", "Gaussian process regression; support vector regression."),
         ("kNN, RT, FFNN", "Nearest neighbours; a regression tree; a small neural network."),
         ("Linear", "Ridge regression."),

@@ -36,7 +36,7 @@ def pictures(run: Run) -> dict[str, Picture]:
     name = plots.titled(run, result.system)
     chosen = ", which had the lowest validation error" if len(run.results) > 1 else ""
     decomps = (system.decomp for system in (result.system, *run.systems))
-    decomp = next((each for each in decomps if each.package), DECOMPOSITIONS["vmd"])
+    decomp = next((each for each in decomps if each.load), DECOMPOSITIONS["vmd"])
     drawn = (
         Picture(f"In the test: {_ratio_title(run)}.", partial(_heat_map, run)),
         Picture(f"Forecast against actual for {name}{chosen}.", partial(_forecasts, run, result)),

@@ -10,7 +10,7 @@ from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.pack import PackAxis, pack_chart
 from btcwolf.views.charts.terrain import Trials
-from btcwolf.views.results import describe_params
+from btcwolf.views.results import describe_value
 from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Column, Row, Table
 
@@ -31,12 +31,8 @@ def pack(playback: Playback, skin: Skin) -> Chart:
         ranked = np.unique(errors)
         heights = np.linspace(0, 1, len(ranked))
         ticks = np.unique(np.linspace(0, len(ranked) - 1, 5).astype(int))
-        axes.append(
-            PackAxis(
-                "error, by rank",
-                [(float(heights[i]), numbers.ratio(float(ranked[i]))) for i in ticks],
-            )
-        )
+        labels = [(float(heights[i]), numbers.ratio(float(ranked[i]))) for i in ticks]
+        axes.append(PackAxis("error, by rank", labels))
         places = np.dstack([places, heights[np.searchsorted(ranked, errors)]])
         leaders = np.c_[leaders, heights[np.searchsorted(ranked, hunt[at].leader_fitness)]]
     x, y = (axes[i] for i in pair)
@@ -62,7 +58,7 @@ def leaders(playback: Playback) -> Table:
     for place, (role, glyph) in enumerate(LEADERS.items()):
         params = params_at(space, snapshot.leaders[place].tolist())
         error = numbers.ratio(float(snapshot.leader_fitness[place]))
-        rows.append(Row([glyph, error, *describe_params(params, named=False).split()], role))
+        rows.append(Row([glyph, error, *map(describe_value, params.values())], role))
     return Table("", columns, rows)
 
 

@@ -161,6 +161,8 @@ class HuntPane(Pane, can_focus=False):
             return no_run(skin, PROMISE)
         if not self.playback.hunt:
             return notice(skin, *self._excuse(self.playback))
+        if not self.playback.space:
+            return notice(skin, "No hunt", "Without a Space, this model has nothing to tune.")
         return drawings.pack(self.playback, skin)
 
     def _draw_curves(self, skin: Skin) -> RenderableType:

@@ -78,7 +78,7 @@ class Playback:
             self.at = min(self.at + 1 + self.last // MOST_FRAMES, known)
         elif not live:
             self.playing = False
-        elif known in (-1, self.last) or self.system in self.run.failures:
+        elif known in (-1, self.last) or not self.space or self.system in self.run.failures:
             self._move_on(unborn=known < 0)
 
     def _move_on(self, unborn: bool) -> None:

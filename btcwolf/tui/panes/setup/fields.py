@@ -26,6 +26,7 @@ SPECS = {
     "end": Spec("To", "The last date to use, inclusive.", "last"),
     "decomp": Spec("Decomp", "How the price is split into modes; none is a control."),
     "model": Spec("Models", "What learns the next move from the modes."),
+    "space": Spec("Space", "What to tune in your own model: alpha=0.01:100 fit=a,b.", "none"),
     **{name: Spec(each.label, each.help, _BLANKS.get(name, "")) for name, each in STUDY.items()},
     "fee": Spec("Fee %", "The cost of a trade, for the long-or-flat return."),
     "saved": Spec("Saved", "Reuse saved results, or compute everything afresh."),
@@ -38,6 +39,7 @@ OPTIONS = {
         for name, option in STUDY.items()
         if isinstance(option.takes, tuple)
     },
+    **{name: {"no": "no", "yes": "yes"} for name, each in STUDY.items() if each.takes == "FLAG"},
     "saved": {"reuse": "reuse", "fresh": "fresh"},
 }
 MANY = ("decomp", "model")
@@ -59,7 +61,7 @@ SECTIONS = {
         *[("kind",), ("data",), ("ticker",)],
         *[("column", "symbol"), ("sheet", "exchange"), ("start", "end")],
     ],
-    "Study": _rows([*MANY, *STUDY, "saved", "fee"]),
+    "Study": [*_rows([*MANY, "space"]), *_rows([*STUDY, "saved", "fee"])],
 }
 
 

@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
+from btcwolf.jobs.methods import choose_methods
 from btcwolf.tui.choices import KINDS, RUN_DEFAULTS, SOURCE_FIELDS, listed, members
 from btcwolf.tui.panes.setup.fields import MANY, OPTIONS, SECTIONS, SPECS
 from btcwolf.tui.session import Session
@@ -56,6 +57,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
                 control.select(*members(choices[name], name) if name in MANY else [choices[name]])
         for name in ("data", "ticker", "column", "sheet"):
             self._rows[name].display = name in KINDS[choices["kind"]]
+        self._rows["space"].display = ":" in choices["model"] or bool(choices["space"])
         for widget in (self.controls["symbol"], self._labels["symbol"]):
             widget.display = choices["kind"] == "file"
         for name in {*mistakes, *self._mistakes}:
@@ -103,7 +105,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def _control(self, name: str) -> Options | Field:
         if name in OPTIONS:
-            return Options(OPTIONS[name], many=name in MANY, risky=[*LOOK_AHEAD], id=name)
+            given = choose_methods(self._session.choices[name], name) if name in MANY else []
+            labels = OPTIONS[name] | {method.name: printable(method.label) for method in given}
+            return Options(labels, many=name in MANY, risky=[*LOOK_AHEAD], id=name)
         return Field(self._session.choices[name], SPECS[name].blank or RUN_DEFAULTS[name], id=name)
 
     def _cells(self, names: tuple[str, ...]) -> Iterator[Widget]:
