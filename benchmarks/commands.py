@@ -77,6 +77,8 @@ def every_command(inputs: Inputs) -> None:
         ("audit", "--fresh"),
         ("audit", "--features", f"{code}:build"),
         ("batch", "--seeds", "4", "--fresh"),
+        ("batch", "--windows", "5", "--fresh"),
+        ("batch", "--windows", "5", "--report", str(data_dir() / "study")),
     ):
         label = " ".join(Path(word).name for word in words)
         row(f"`{label}`", *(process(*BTCWOLF, *words, *source) for source in sources))

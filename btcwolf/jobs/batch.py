@@ -40,6 +40,11 @@ class Asset:
     def runs(self) -> list[Run]:
         return [run for seeds in self.periods for run in seeds]
 
+    @property
+    def numbered(self) -> list[tuple[int, Run]]:
+        """Each run after the number of its period."""
+        return [(period, run) for period, seeds in enumerate(self.periods, 1) for run in seeds]
+
 
 class Problem(NamedTuple):
     """A series that cannot be used."""
@@ -56,12 +61,6 @@ class Batch:
     @property
     def runs(self) -> list[Run]:
         return [run for asset in self.assets for run in asset.runs]
-
-    @property
-    def numbered(self) -> list[tuple[int, Run]]:
-        """Each run after the number of its period."""
-        tests = (test for asset in self.assets for test in enumerate(asset.periods, 1))
-        return [(period, run) for period, seeds in tests for run in seeds]
 
     def with_runs(self, runs: Sequence[Run]) -> "Batch":
         """The same batch, from later states of its runs."""

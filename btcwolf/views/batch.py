@@ -41,8 +41,9 @@ def tested_dates(run: Run) -> list[str]:
 
 
 def batch_record(batch: Batch) -> Record:
+    numbered = (each for asset in batch.assets for each in asset.numbered)
     return {
-        "runs": [records.run_record(run) | {"period": period} for period, run in batch.numbered],
+        "runs": [records.run_record(run) | {"period": period} for period, run in numbered],
         "summary": placing_rows(placings(batch.runs, systems_only=True)),
         "standings": placing_rows(placings(batch.runs)),
         "errors": [{"source": name, "error": error.worded(flag)} for name, error in batch.problems],
@@ -59,11 +60,11 @@ def placing_rows(placed: Placed) -> list[Record]:
 
 
 def batch_csv(batch: Batch) -> str:
-    rows = (
-        row | dict(zip(RUN_FIELDS, (run.id, period, *tested_dates(run)), strict=True))
-        for period, run in batch.numbered
-        for row in records.system_rows(run)
-    )
+    rows = []
+    for name, asset in zip(asset_names(batch), batch.assets, strict=True):
+        for period, run in asset.numbered:
+            own = dict(zip(RUN_FIELDS, (run.id, period, *tested_dates(run)), strict=True))
+            rows += [row | own | {"name": name} for row in records.system_rows(run)]
     return records.to_csv(rows, [*records.SYSTEM_FIELDS, *RUN_FIELDS])
 
 

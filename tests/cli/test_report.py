@@ -80,8 +80,9 @@ def test_the_forecasts_give_the_scores(cli, tmp_path, blank_figures):
     cli("batch", *sources, *QUICK, "--windows", 2, "--horizon", 2, "--report", tmp_path / "r")
     forecasts = pd.concat(map(pd.read_csv, (tmp_path / "r" / "forecasts").iterdir()))
     squares = (forecasts["forecast"] - forecasts["actual"]) ** 2
-    rmse = squares.groupby([forecasts["id"], forecasts["model"]]).mean() ** 0.5
-    scores = pd.read_csv(tmp_path / "r" / "scores.csv", index_col=["id", "model"])
+    keys = ["name", "period", "model"]
+    rmse = squares.groupby([forecasts[key] for key in keys]).mean() ** 0.5
+    scores = pd.read_csv(tmp_path / "r" / "scores.csv", index_col=keys)
     assert rmse.to_dict() == pytest.approx(scores["rmse"].to_dict())
     assert set(forecasts["name"]) == set(map(str, files))
 

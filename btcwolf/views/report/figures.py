@@ -23,6 +23,7 @@ from btcwolf.views.skin import Skin
 
 WIDTH = 7.0  # inches, as a page's two columns together
 DENSE = 5000  # points, beyond which a band is embedded as an image to keep the file small
+OFF_SCALE = 2  # a baseline this far behind, as naive is on volatility, would squash the rest
 SKIN = Skin(dark=False)
 TINT = "#e8710a"
 RUN_PICTURES = "ratios", "forecast", "convergence", "modes"
@@ -65,6 +66,10 @@ def _ranks(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Figure:
         colour = TINT if isinstance(who, System) else SKIN.hex("naive")
         bar = ranks.barh(row, placing.mean_rank, 0.6, color=colour)
         ranks.bar_label(bar, fmt="%.1f", padding=2, fontsize=8)
+        if placing.mean_ratio > OFF_SCALE and not isinstance(who, System):
+            text, edge = f"{placing.mean_ratio:,.1f} →", ratios.get_yaxis_transform()
+            ratios.text(1, row, text, transform=edge, ha="right", va="center", fontsize=8)
+            continue
         each = [finish.ratio for finish in found[who]]
         ratios.plot(each, [row] * len(each), "o", color=colour, alpha=0.5, markersize=3)
         ratios.plot(placing.mean_ratio, row, "|", color=SKIN.hex("ink"), markersize=9)
@@ -73,7 +78,7 @@ def _ranks(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Figure:
     ratios.axvline(1, color=SKIN.hex("naive"), linestyle="--", zorder=0)
     ratios.set(xlabel=_ratio_title(runs[0]), xmargin=0.03)
     ratios.tick_params(left=False)
-    figure.set_size_inches(WIDTH, 0.8 + len(placed) * (0.01 + 0.14 * lines))
+    figure.set_size_inches(WIDTH, 0.8 + len(placed) * (0.18 * lines - 0.03))
     return figure
 
 

@@ -21,7 +21,7 @@ from btcwolf.views.report.text import latex_tables, markdown_table, markdown_tex
 from btcwolf.views.table import Table
 
 OVERVIEW = "summary.md", "summary.csv", "scores.csv", "provenance.json", "report.tex"
-FORECAST_FIELDS = *records.PREDICTION_FIELDS, "name", "seed", "id", "period"
+FORECAST_FIELDS = *records.PREDICTION_FIELDS, "name", "seed", "period"
 
 
 @dataclass(frozen=True)
@@ -176,6 +176,6 @@ def _stem(number: int, asset: Asset) -> str:
 
 
 def _forecasts_csv(test: _Test, run: Run) -> str:
-    shared = {"name": test.name, "seed": run.settings.seed, "id": run.id, "period": test.period}
+    shared = {"name": test.name, "seed": run.settings.seed, "period": test.period}
     rows = (row | shared for row in records.prediction_rows(run, others=True))
     return records.to_csv(rows, FORECAST_FIELDS)
