@@ -13,12 +13,11 @@ from numpy.typing import ArrayLike
 from btcwolf.dates import as_typed
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.decompose.modes import find_modes
-from btcwolf.engine.settings import DEFAULT_FEE, Settings, read_number
+from btcwolf.engine.settings import DEFAULT_FEE, Settings
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
-from btcwolf.jobs.forecast import predict
 from btcwolf.jobs.methods import choose_decomposition, choose_systems, load_plugins
 from btcwolf.jobs.spaces import Given
 from btcwolf.prices.load import from_pandas, load
@@ -102,28 +101,6 @@ def run(
     systems, settings = load_plugins(choose_systems(decomp, model, space)), Settings.of(options)
     planned = Run.plan(from_pandas(prices), systems, settings, fee)
     return Result(backtest(planned, Execution(jobs=jobs, save=False)))
-
-
-def forecast(
-    prices: Prices,
-    decomp: Methods = "vmd",
-    model: Methods = "rgp",
-    *,
-    space: Given = None,
-    price: ArrayLike | None = None,
-    jobs: int | None = None,
-    **options: object,
-) -> dict[str, Any]:
-    """The bar after the last, as `forecast --format json` prints it."""
-    from btcwolf.views.forecast import forecast_record
-
-    asked = [] if price is None else [read_number("price", each) for each in np.ravel(price)]
-    systems, execution = (
-        load_plugins(choose_systems(decomp, model, space)),
-        Execution(jobs=jobs, save=False),
-    )
-    made = predict(from_pandas(prices), systems, Settings.of(options), execution, asked)
-    return _as_printed(forecast_record(made, asked))
 
 
 def decompose(
