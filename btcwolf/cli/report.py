@@ -8,10 +8,11 @@ from typer import Context
 
 from btcwolf.cli.output import say
 from btcwolf.engine.settings import Settings
-from btcwolf.errors import InputError, flag
+from btcwolf.errors import InputError
 from btcwolf.jobs.batch import Batch
 from btcwolf.jobs.periods import with_default_size
 from btcwolf.jobs.report_folder import ReportFolder
+from btcwolf.views.report.contents import typed
 
 _NO_BEARING = "jobs", "fresh", "scheduler", "format"  # on the numbers
 
@@ -49,16 +50,8 @@ def _command(batch: Batch, settings: Settings, ctx: Context) -> str:
     words = ["btcwolf", "batch"]
     for name in (option.name for option in ctx.command.params if option.name in values):
         if name and name not in _NO_BEARING:
-            words += _typed(flag(name), values[name])
+            words += typed(name, values[name])
     return shlex.join(words)
-
-
-def _typed(option: str, value: object) -> list[str]:
-    if isinstance(value, list | tuple):
-        return [word for each in value for word in _typed(option, each)]
-    if value is None or isinstance(value, bool):
-        return [option] if value else []
-    return [option, str(value).removesuffix(".0") if isinstance(value, float) else str(value)]
 
 
 def _last_fetched_day(batch: Batch) -> str | None:

@@ -57,6 +57,7 @@ def test_the_recorded_command_repeats_the_report(cli, tmp_path, monkeypatch, bla
     monkeypatch.setenv("BTCWOLF_HOME", str(tmp_path / "elsewhere"))
     monkeypatch.setenv("BTCWOLF_SEED", "1")
     monkeypatch.setenv("BTCWOLF_TEST_SIZE", "20")
+    monkeypatch.setenv("BTCWOLF_PER_MODE", "true")
     cli(*shlex.split(record["command"])[1:])
     before, after = contents(first), contents(tmp_path / "a b")
     assert before.keys() == after.keys()
@@ -91,6 +92,16 @@ def test_a_report_is_written_though_every_system_fails(cli, study, tmp_path, mon
     monkeypatch.setattr("btcwolf.engine.backtest.study.Study.run", lambda *_: 1 / 0)
     cli("batch", *study, "--report", tmp_path / "r", code=1)
     assert "1 backtest failed" in (tmp_path / "r" / "summary.md").read_text()
+
+
+def test_a_plug_in_is_recorded_and_may_refuse_the_whole_series(cli, study, tmp_path):
+    code = tmp_path / "my.py"
+    code.write_text("def split(values, modes):\n    return values.reshape(1, 64) / 2\n")
+    cli("batch", *study, "--decomp", f"{code}:split", "--report", tmp_path / "r")
+    assert "Left out the figure 1-prices-modes" in (tmp_path / "r" / "summary.md").read_text()
+    assert "modes" not in (tmp_path / "r" / "report.tex").read_text()
+    record = json.loads((tmp_path / "r" / "provenance.json").read_text())
+    assert list(record["plugins"]) == [f"{code}:split"]
 
 
 @pytest.mark.parametrize("mine", ["r", "r/summary.md", "r/tables", "r/figures/ranks.pdf"])

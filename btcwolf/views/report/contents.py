@@ -25,6 +25,16 @@ def tables(run: Run, *, roomy: bool = True) -> list[Table]:
 def provenance(run: Run) -> list[str]:
     """What it takes to repeat the run."""
     settings = asdict(run.settings).items()
-    options = " ".join(f"{flag(name)} {value}" for name, value in settings if value is not None)
+    options = " ".join(word for name, value in settings for word in typed(name, value))
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     return [f"Settings: {options}", f"Versions: {versions}"]
+
+
+def typed(name: str, value: object) -> list[str]:
+    """An option, as the words of a command."""
+    if isinstance(value, list | tuple):
+        return [word for each in value for word in typed(name, each)]
+    if isinstance(value, bool):
+        return [flag(name if value else f"no_{name}")]
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return [] if value is None else [flag(name), text]

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from btcwolf.engine.settings import PRICE
-from btcwolf.errors import flag
+from btcwolf.errors import PluginError, flag
 from btcwolf.jobs.batch import Asset, Batch
 from btcwolf.jobs.placings import placings
 from btcwolf.runs import Run
@@ -62,12 +62,19 @@ class Manuscript:
         }
 
     def _contents(self) -> Iterator[tuple[str, str | bytes]]:
+        drawn, omissions = [], []
+        for stem, picture in self._pictures.items():
+            try:
+                yield f"figures/{stem}.pdf", picture.pdf()
+                drawn.append(stem)
+            except PluginError as error:  # a user's decomposition may take only a window
+                omissions.append(f"Left out the figure {stem}: {error}")
         overview = (
-            self._markdown(),
+            self._markdown(omissions),
             records.to_csv(views.placing_rows(self._placed), views.PLACING_FIELDS),
             views.batch_csv(self.batch),
             records.to_json(provenance_record(self.batch, self.command)),
-            self._document(),
+            self._document(drawn),
         )
         yield from zip(OVERVIEW, overview, strict=True)
         for stem, table in self._tables.items():
@@ -76,8 +83,6 @@ class Manuscript:
             yield f"tables/{test.stem}.tex", latex_tables(test.seeds[0], self._label(test.stem))
             for run in test.seeds:
                 yield test.forecasts_file(run), _forecasts_csv(test, run)
-        for stem, picture in self._pictures.items():
-            yield f"figures/{stem}.pdf", picture.pdf()
 
     @cached_property
     def _assets(self) -> dict[str, tuple[str, Asset]]:
@@ -149,23 +154,23 @@ class Manuscript:
         facts = self._facts if stem == "summary" else self._facts[:1]
         return latex.fragment([latex.table(table, self._label(stem), facts, best)])
 
-    def _markdown(self) -> str:
+    def _markdown(self, omissions: Sequence[str]) -> str:
         problems = [f"Left out {name}: {error.worded(flag)}" for name, error in self.batch.problems]
         parts = [
             "# btcwolf batch",
-            *map(markdown_text, [*self._facts, *problems]),
+            *map(markdown_text, [*self._facts, *problems, *omissions]),
             *map(markdown_table, [*self._tables.values(), views.runs_table(self.batch)]),
             *provenance_markdown(self.batch, self.command),
         ]
         return "\n\n".join(parts) + "\n"
 
-    def _document(self) -> str:
+    def _document(self, figures: Sequence[str]) -> str:
         """Every table and figure, to look through and to copy from."""
         tables = [*self._tables, *(test.stem for test in self._tests)]
         floats = [rf"\input{{tables/{stem}}}" for stem in tables]
         floats += [
-            latex.figure(f"figures/{stem}.pdf", self._label(stem), picture.caption)
-            for stem, picture in self._pictures.items()
+            latex.figure(f"figures/{stem}.pdf", self._label(stem), self._pictures[stem].caption)
+            for stem in figures
         ]
         return latex.document(" ".join(self._facts), floats)
 

@@ -23,7 +23,8 @@ def provenance_record(batch: Batch, command: str) -> Record:
         for asset in batch.assets
     ]
     errors = [{"source": name, "error": error.worded(flag)} for name, error in batch.problems]
-    return {"command": command, "versions": _versions(batch), "data": data, "errors": errors}
+    record: Record = {"command": command, "versions": _versions(batch), "plugins": _plugins(batch)}
+    return record | {"data": data, "errors": errors}
 
 
 def provenance_markdown(batch: Batch, command: str) -> list[str]:
@@ -40,8 +41,17 @@ def provenance_markdown(batch: Batch, command: str) -> list[str]:
         "\n".join(f"    {line}" for line in printable(command).split("\n")),
         "Paths are as they were typed. Add `--fresh` to reuse no saved result.",
         *data,
+        *(
+            markdown_text(f"Code: {name}, fingerprint {of}.")
+            for name, of in _plugins(batch).items()
+        ),
         markdown_text(f"Versions: {listed}."),
     ]
+
+
+def _plugins(batch: Batch) -> dict[str, str]:
+    methods = (method for system in batch.runs[0].systems for method in system)
+    return {method.name: method.fingerprint for method in methods if method.fingerprint}
 
 
 def _versions(batch: Batch) -> dict[str, str]:
