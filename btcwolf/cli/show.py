@@ -9,6 +9,7 @@ from btcwolf.runs import Run
 from btcwolf.views import plots, records, results, scores
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.table import GAP
+from btcwolf.views.trading import trading_tables
 from btcwolf.views.verdict import verdict
 
 
@@ -49,7 +50,8 @@ def _print_tables(page: Page, run: Run, compare: bool) -> None:
     fits = sum(width + GAP for width in table.widths()) - GAP <= page.width
     page.table(table if fits else results.results_table(run, roomy=False))
     if compare:
-        page.table(results.comparison_table(run))
+        for table in (results.comparison_table(run), *trading_tables(run)):
+            page.table(table)
     if compare and len(run.results) > 1:
         page.table(results.pairs_table(run))
 

@@ -39,8 +39,8 @@ EXPORTS = {
     "predictions": Export(
         "Forecasts", ("-forecasts.csv",), "Every test forecast.", records.predictions_csv
     ),
-    "markdown": Export("Markdown", (".md", ".markdown"), "The verdict and both tables.", markdown),
-    "latex": Export("LaTeX", (".tex", ".latex"), "Both tables, for a paper.", latex_tables),
+    "markdown": Export("Markdown", (".md", ".markdown"), "The verdict and the tables.", markdown),
+    "latex": Export("LaTeX", (".tex", ".latex"), "The tables, for a paper.", latex_tables),
     "html": Export("HTML", (".html", ".htm"), "One page, with tables and figures.", _html),
 }
 

@@ -22,6 +22,11 @@ def ratio(value: float | None) -> str:
     return _written(value, _ratio)
 
 
+def fixed(value: float | None, decimals: int = 0) -> str:
+    """A plain number: 1,204, or -0.35."""
+    return _written(value, lambda number: f"{number:z,.{decimals}f}")
+
+
 def p_value(value: float | None) -> str:
     """Three decimals: 0.014, or <0.001."""
     return _written(value, lambda p: "<0.001" if p < 0.001 else f"{p:.3f}")

@@ -22,7 +22,10 @@ PREDICTION_FIELDS = (
 )
 _QLIKE = ("qlike", "qlike_ratio")
 _NAIVE = ("rmse", "mae", "mape", "mcs_p", *_QLIKE)
-_LATER = ("baseline_p", "beats_baseline", *_QLIKE)  # last, so that no column of a script's moves
+_TRADING = ("max_drawdown", "sharpe", "trades", "exposure", "break_even_fee", "luck_p")
+_HOLDING = ("buy_and_hold", "buy_and_hold_max_drawdown", "buy_and_hold_sharpe")
+# These come last, so that no column of a script's moves.
+_LATER = ("baseline_p", "beats_baseline", *_QLIKE, *_TRADING, *_HOLDING)
 SYSTEM_FIELDS = (
     *("name", "protocol", "look_ahead", "seed", "decomp", "model"),
     *(score.name for score in fields(Scores) if score.name not in _LATER),
@@ -55,7 +58,7 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
         "test": {"first": first, "last": last, "rows": len(run.test_times)},
         "naive": {key: value for key, value in _scores(run, board.naive).items() if key in _NAIVE},
         "fee": run.fee,
-        "buy_and_hold": board.buy_and_hold,
+        **holding_fields(run),
         "systems": _systems(run),
         "combined": extras.get(COMBINED),
         **({MODEL: extras[MODEL]} if MODEL in extras else {}),
@@ -76,6 +79,11 @@ def protocol_fields(run: Run) -> Record:
     return {name: getattr(run.settings, name) for name in names}
 
 
+def holding_fields(run: Run) -> Record:
+    held = run.board.holding
+    return dict(zip(_HOLDING, (held.strategy_return, held.max_drawdown, held.sharpe), strict=True))
+
+
 def system_names(system: System) -> Record:
     return dict(zip(System._fields, system.names, strict=True))
 
@@ -88,7 +96,7 @@ def system_rows(run: Run) -> list[Record]:
         {"model": name, "look_ahead": False, **vars(s)} for name, s in run.extra_scores.items()
     ]
     shared = {"name": run.series.name, **protocol_fields(run), "seed": run.settings.seed}
-    return [shared | row for row in rows]
+    return [shared | holding_fields(run) | row for row in rows]
 
 
 def runs_csv(runs: Iterable[Run]) -> str:

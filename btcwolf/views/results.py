@@ -76,16 +76,10 @@ def comparison_table(run: Run) -> Table:
     figures = (*scores.comparison_figures(run), *scores.BAND)
     rows = [Row([line.label, *map(line.cell, figures)], line.role) for line in scores.lines(run)]
     keys = [figure.key for figure in figures]
-    if "strategy_return" in keys:
-        held = scores.percent(run.board.buy_and_hold, 1)
-        rows.insert(
-            1, Row(["Buy and hold", *(held * (k == "strategy_return") for k in keys)], "naive")
-        )
     meanings = {
         "holm_p": "Holm p: against naive, corrected for the systems tried.",
         "baseline_p": "Base p: the same against the strongest baseline.",
         "mcs_p": f"MCS p above {CONFIDENCE_SET_LEVEL}: cannot be told from the best.",
-        "strategy_return": f"Return: long or flat, after a fee of {run.fee:g}% a trade.",
         "coverage90": "Cover and Score: of the 90% interval; a lower score is better.",
     }
     notes = [" ".join(meanings[key] for key in keys if key in meanings)]

@@ -51,10 +51,18 @@ ERRORS = (
 )
 TESTS = Figure("holm_p", "Holm p", numbers.p_value), Figure("mcs_p", "MCS p", numbers.p_value)
 BASELINE_TEST = Figure("baseline_p", "Base p", numbers.p_value)
-TRADING = (
+DIRECTION = (
     Figure("direction", "Direction", _TENTHS),
     Figure("direction_p", "Dir. p", numbers.p_value),
+)
+TRADING = (
     Figure("strategy_return", "Return", _TENTHS),
+    Figure("max_drawdown", "Drawdown", _TENTHS),
+    Figure("sharpe", "Sharpe", partial(numbers.fixed, decimals=2)),
+    Figure("trades", "Trades", numbers.fixed),
+    Figure("exposure", "Exposure", partial(percent, decimals=0)),
+    Figure("break_even_fee", "Even fee", percent),
+    Figure("luck_p", "Luck p", numbers.p_value),
 )
 BAND = (
     Figure("coverage90", "Cover", _TENTHS, 1),
@@ -67,6 +75,7 @@ VOLATILITY_ERRORS = (
     Figure("qlike_ratio", "x HAR", numbers.ratio),
     BASELINE_TEST,
 )
+HOLDING = "Buy and hold"
 LABELS = {
     **{NAIVE: "Naive", "drift": "Drift", "ar": "AR", "seasonal": "Seasonal"},
     **{"ewma": "RiskMetrics", "garch": "GARCH-t", "har": "log-HAR"},
@@ -97,19 +106,30 @@ def error_figures(run: Run) -> tuple[Figure, ...]:
 
 
 def comparison_figures(run: Run) -> tuple[Figure, ...]:
-    """Nobody can trade a volatility, a rounding, or a series that crosses zero."""
     if is_volatility(run):
         return TESTS
-    tradable = not (run.series.coarse or math.isnan(run.board.buy_and_hold))
-    return (*TESTS, *[BASELINE_TEST] * bool(run.board.baselines), *TRADING * tradable)
+    return (*TESTS, *[BASELINE_TEST] * bool(run.board.baselines), *DIRECTION * is_tradable(run))
+
+
+def is_tradable(run: Run) -> bool:
+    """Nobody can trade a volatility, a rounding, or a series that crosses zero."""
+    return run.board.market is not None and not run.series.coarse
+
+
+def trading_figures(run: Run) -> tuple[Figure, ...]:
+    return TRADING * is_tradable(run)
 
 
 def every_figure(run: Run) -> tuple[Figure, ...]:
-    return (*error_figures(run), *comparison_figures(run), *BAND)
+    return (*error_figures(run), *comparison_figures(run), *trading_figures(run), *BAND)
 
 
 def naive_line(run: Run) -> Line:
     return Line("Naive", run.board.naive, "naive")
+
+
+def holding_lines(run: Run) -> list[Line]:
+    return [Line(HOLDING, run.board.holding, "naive")] * is_tradable(run)
 
 
 def system_line(run: Run, system: System) -> Line:

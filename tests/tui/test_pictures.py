@@ -61,7 +61,9 @@ def test_every_column_sorts_by_value_with_unfinished_systems_last(reverse):
     run = replace(run, results=dict(list(run.results.items())[1:]))
     for column in range(1, len(headers(run)) - 1):
         order = Order(column, reverse)
-        naive, *rows, last = ranking_table(run, order, ranked(run, order), live=True).rows
+        naive, *rows, last, held = ranking_table(run, order, ranked(run, order), live=True).rows
         values = [float(row.cells[column].strip("<% ms")) for row in rows]
         assert values == sorted(values, reverse=reverse), headers(run)[column]
         assert (naive.cells[0], last.cells[0]) == ("Naive", run.systems[0].label)
+        assert held.cells[0] == "Buy and hold"
+        assert [bool(row.cells[headers(run).index("Return")]) for row in (naive, held)] == [0, 1]

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats
+from btcwolf.engine.arrays import Floats, Mask
 from btcwolf.engine.backtest.targets import Target
 from btcwolf.engine.bars import Scale
-from btcwolf.engine.evaluate import significance, trading
+from btcwolf.engine.evaluate import significance
 from btcwolf.engine.evaluate.scores import SIGNIFICANCE, Errors, Scores, coverage, interval_score
 from btcwolf.engine.evaluate.significance import Test
+from btcwolf.engine.evaluate.trading import Account, Market
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.methods import System
 from btcwolf.engine.settings import VOLATILITY
@@ -59,12 +60,28 @@ class Scoreboard:
     def naive(self) -> Scores:
         return replace(self._measure(self.target.naive), rmse_ratio=1.0, mcs_p=self._confidence[-1])
 
+    @cached_property
+    def market(self) -> Market | None:
+        """Nobody can trade a volatility, or a series that crosses zero."""
+        if self.target.name == VOLATILITY:
+            return None
+        (origins,) = self._each_horizon(self.target.tested(self.target.naive).origins.astype(float))
+        return Market.of(self.target.bars, origins.astype(int), self.target.horizon, self.fee / 100)
+
+    @cached_property
+    def holding(self) -> Scores:
+        """Of buy and hold, which forecasts nothing."""
+        blank = Scores(math.nan, math.nan, math.nan, math.nan)
+        return blank.with_account(self.market.hold()) if self.market else blank
+
     @property
     def buy_and_hold(self) -> float:
-        if self.target.name == VOLATILITY:
-            return math.nan
-        bought, sold = self._each_horizon(self.previous, self.actual)
-        return trading.buy_and_hold(bought, sold, self.fee / 100)
+        return self.holding.strategy_return
+
+    def account(self, forecasts: Forecasts) -> Account | None:
+        """None if there is no market, or no real move to act on."""
+        moves = self._real_moves(forecasts)
+        return self.market.follow(self._calls(moves)) if self.market and moves.any() else None
 
     @cached_property
     def scores(self) -> dict[System, Scores]:
@@ -133,17 +150,25 @@ class Scoreboard:
         naive = self.target.naive
         rivals = naive, self._trend or naive, self.references[self.strongest]
         contests = zip(*(self._contests(entrants, rival, tried) for rival in rivals), strict=True)
-        return [self._scores(each, *its) for each, its in zip(entrants, contests, strict=True)]
+        found = [self._scores(each, *its) for each, its in zip(entrants, contests, strict=True)]
+        # NaN sorts last, so those that never trade change nobody's correction.
+        luck = significance.holm(np.array([each.luck_p for each in found]), tried).tolist()
+        return [replace(each, luck_p=p) for each, p in zip(found, luck, strict=True)]
+
+    def _real_moves(self, forecasts: Forecasts) -> Floats:
+        """All zero if the model is switched off, or the series too coarse for signs to count."""
+        points = self.target.tested(forecasts).points
+        # A forecast of no change comes back from its logarithm off by rounding.
+        moves = np.where(np.isclose(points, self.previous, 1e-13, 0), 0, points - self.previous)
+        usual = np.abs(self.actual - self.previous).mean()
+        real = np.abs(moves).mean() > REAL_MOVE * usual and not self.target.coarse
+        return moves if real else np.zeros_like(moves)
 
     def _scores(
         self, forecasts: Forecasts, naive: Contest, trend: Contest, best: Contest
     ) -> Scores:
-        tested = self.target.tested(forecasts)
-        # A forecast of no change comes back from its logarithm off by rounding.
-        still = np.isclose(tested.points, self.previous, 1e-13, 0)
-        moves = np.where(still, 0, tested.points - self.previous)
-        usual = np.abs(self.actual - self.previous).mean()
-        real = bool(np.abs(moves).mean() > REAL_MOVE * usual and not self.target.coarse)
+        tested, moves = self.target.tested(forecasts), self._real_moves(forecasts)
+        real = bool(moves.any())
         scores = replace(
             self._measure(forecasts),
             dm_p=naive.p,
@@ -158,13 +183,16 @@ class Scoreboard:
         )
 
     def _with_trading(self, scores: Scores, moves: Floats) -> Scores:
-        previous, actual = self.previous, self.actual
-        signs = significance.direction(actual - previous, moves, self.target.horizon)
-        bought, sold, called = self._each_horizon(previous, actual, previous + moves)
-        earned = trading.long_or_flat(bought, sold, called, self.fee / 100)
-        return replace(
-            scores, direction=signs.accuracy, direction_p=signs.p, strategy_return=earned
-        )
+        signs = significance.direction(self.actual - self.previous, moves, self.target.horizon)
+        scores = replace(scores, direction=signs.accuracy, direction_p=signs.p)
+        if self.market is None:
+            return scores
+        calls = self._calls(moves)
+        scores = scores.with_account(self.market.follow(calls))
+        return replace(scores, luck_p=self.market.luck(calls))
+
+    def _calls(self, moves: Floats) -> Mask:
+        return np.asarray(self._each_horizon(moves)[0] > 0)
 
     def _with_band(self, scores: Scores, tested: Forecasts) -> Scores:
         values = np.array([self.actual, *tested.band])

@@ -1,11 +1,12 @@
 """The measures of a forecast."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
+from btcwolf.engine.evaluate.trading import Account
 
 SIGNIFICANCE = 0.05
 
@@ -45,6 +46,23 @@ class Scores(Errors):
     beats_baseline: bool | None = None
     qlike: float = math.nan
     qlike_ratio: float = math.nan
+    max_drawdown: float = math.nan
+    sharpe: float = math.nan
+    trades: float = math.nan
+    exposure: float = math.nan
+    break_even_fee: float = math.nan
+    luck_p: float = math.nan  # of the trades' timing, corrected as `holm_p` is
+
+    def with_account(self, account: Account) -> "Scores":
+        return replace(
+            self,
+            strategy_return=account.total_return,
+            max_drawdown=account.max_drawdown,
+            sharpe=account.sharpe,
+            trades=account.trades,
+            exposure=account.exposure,
+            break_even_fee=account.break_even_fee,
+        )
 
 
 def coverage(actual: Floats, lo: Floats, hi: Floats) -> float:

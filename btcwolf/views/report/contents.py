@@ -6,6 +6,7 @@ from btcwolf.errors import flag
 from btcwolf.runs import Run
 from btcwolf.views import results
 from btcwolf.views.table import Table, printable
+from btcwolf.views.trading import trading_tables
 from btcwolf.views.verdict import verdict
 
 
@@ -19,7 +20,8 @@ def summary(run: Run) -> list[str]:
 
 
 def tables(run: Run, *, roomy: bool = True) -> list[Table]:
-    return [results.results_table(run, roomy=roomy), results.comparison_table(run)]
+    errors = results.results_table(run, roomy=roomy)
+    return [errors, results.comparison_table(run), *trading_tables(run)]
 
 
 def provenance(run: Run) -> list[str]:

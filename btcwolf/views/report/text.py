@@ -10,7 +10,7 @@ from btcwolf.views.table import Table, printable
 
 _BEST = {
     **dict.fromkeys(("rmse", "mae", "mape", "rmse_ratio", "qlike", "qlike_ratio"), min),
-    **{"interval_score": min, "direction": max, "strategy_return": max},
+    **{"interval_score": min, "direction": max, "strategy_return": max, "sharpe": max},
 }
 
 
@@ -26,7 +26,8 @@ def latex_tables(run: Run, label: str | None = None) -> str:
     """Tables to \\input into a paper."""
     label = label or f"run{run.id or ''}"
     best = {each.header: _BEST[each.key] for each in scores.every_figure(run) if each.key in _BEST}
-    tables = zip(("errors", "comparison"), contents.tables(run, roomy=False), strict=True)
+    names = "errors", "comparison", "trading"
+    tables = zip(names, contents.tables(run, roomy=False), strict=False)
     facts = contents.summary(run)
     floats = [latex.table(table, f"{label}-{name}", facts, best) for name, table in tables]
     return latex.fragment(floats, contents.provenance(run))

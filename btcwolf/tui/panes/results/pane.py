@@ -22,7 +22,7 @@ from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.options import Field
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
-from btcwolf.views import plots
+from btcwolf.views import plots, scores
 from btcwolf.views.records import runs_csv
 from btcwolf.views.results import describe_test
 from btcwolf.views.skin import Role, Skin
@@ -87,9 +87,8 @@ class ResultsPane(Pane, can_focus=False):
         if run is None:
             return
         self.set_class(len(run.systems) == 1, "-single")
-        lines = min(
-            len(run.systems) + len(run.extras) + 4, max((self.app.size.height - 5) * 11 // 20, 5)
-        )
+        rows = len(run.systems) + len(run.extras) + len(scores.holding_lines(run))
+        lines = min(rows + 4, max((self.app.size.height - 5) * 11 // 20, 5))
         self.sheet.styles.height = lines if self._lower.display else "1fr"
         if (run, self.order, live) != self._listed:
             self.order = replace(self.order, column=min(self.order.column, len(headers(run)) - 1))

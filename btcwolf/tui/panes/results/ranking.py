@@ -1,7 +1,7 @@
 """A run's figures as one table, sorted by their values and not by their text."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from btcwolf.engine.methods import System
 from btcwolf.runs import Run
@@ -34,20 +34,17 @@ def ranked(run: Run, order: Order) -> list[System]:
 
 
 def ranking_table(run: Run, order: Order, systems: list[System], live: bool) -> Table:
-    """The naive row, then `systems`, then the other forecasters."""
+    """The naive row, then `systems`, buy and hold, and the other forecasters."""
     arrow, names = "↓" if order.reverse else "↑", headers(run)
     columns = []
     for index, header in enumerate(names):
         left, mark = index in (0, len(names) - 1), arrow if index == order.column else ""
         columns.append(Column(header + mark if left else mark + header, left))
-    naive = scores.naive_line(run)
-    naive = naive._replace(scores=replace(naive.scores, strategy_return=run.board.buy_and_hold))
-    what = (
-        "the last bar's" if scores.is_volatility(run) else "no change; the return is buy and hold"
-    )
-    rows = [_row(run, naive, "", what)]
+    what = "the last bar's" if scores.is_volatility(run) else "no change"
+    others = [*scores.holding_lines(run), *scores.extra_lines(run)]
+    rows = [_row(run, scores.naive_line(run), "", what)]
     rows += [_system_row(run, system, live) for system in systems]
-    rows += [_row(run, line, "", "") for line in scores.extra_lines(run) if not order.words]
+    rows += [_row(run, line, "", "") for line in others if not order.words]
     return Table("", columns, rows)
 
 
