@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from btcwolf.api.audit import audit
     from btcwolf.api.forecast import forecast
     from btcwolf.api.functions import Result, decompose, load_prices, run
+    from btcwolf.api.score import score
     from btcwolf.api.transformer import CausalModes
 
 __version__ = "0.2.0"
@@ -23,16 +24,16 @@ __all__ = [
     "forecast",
     "load_prices",
     "run",
+    "score",
 ]
+_HOMES = {"CausalModes": "transformer", "audit": "audit", "forecast": "forecast", "score": "score"}
 
 
 def __getattr__(name: str) -> object:
     """The API loads on first use, so that the commands do not pay for pandas or scikit-learn."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"CausalModes": "transformer", "audit": "audit", "forecast": "forecast"}.get(
-        name, "functions"
-    )
+    module = _HOMES.get(name, "functions")
     return getattr(import_module(f"{__name__}.api.{module}"), name)
 
 

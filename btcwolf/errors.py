@@ -19,6 +19,10 @@ def flag(field: str) -> str:
     return "--" + field.replace("_", "-")
 
 
+def worded(message: str, name: Callable[[str], str]) -> str:
+    return _NAMED.sub(lambda found: name(found[1]), message)
+
+
 class BtcwolfError(Exception):
     """Any failure that is reported without a traceback of ours."""
 
@@ -28,7 +32,7 @@ class BtcwolfError(Exception):
         return self.worded(str)
 
     def worded(self, name: Callable[[str], str]) -> str:
-        return _NAMED.sub(lambda found: name(found[1]), super().__str__())
+        return worded(super().__str__(), name)
 
 
 class InputError(BtcwolfError, ValueError):

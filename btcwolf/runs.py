@@ -5,20 +5,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from btcwolf.engine.arrays import Times
 from btcwolf.engine.backtest.events import Event, Failed, Finished
 from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.backtest.split import first_test_bar
 from btcwolf.engine.backtest.targets import TARGETS, Target
+from btcwolf.engine.evaluate.diagnoses import Finding, diagnose
 from btcwolf.engine.evaluate.scoreboard import Scoreboard
 from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.forecasts import Forecasts
-from btcwolf.engine.methods import System
+from btcwolf.engine.methods import OUTSIDE, System
 from btcwolf.engine.settings import DEFAULT_FEE, VOLATILITY, Settings, read_number
 from btcwolf.errors import InputError, named
 from btcwolf.prices.series import PriceSeries
 
 COMBINED, MODEL = "combined", "volatility_model"
+
+
+def read_fee(fee: float | str) -> float:
+    if not 0 <= (percent := read_number("fee", fee)) < 100:
+        message = f"{named('fee')} takes a percentage from 0 to under 100, not {percent:g}."
+        raise InputError(message, "fee")
+    return percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +44,7 @@ class Run:
     failures: Mapping[System, Failed] = field(default_factory=dict)
     extras: Mapping[str, Forecasts] = field(default_factory=dict)  # baselines, MODEL, COMBINED
     tried: int | None = None  # how many systems claims are corrected for, if more than its own
+    only: Sequence[int] | None = None  # the test's origins, where outside forecasts skip some
     id: int | None = None  # in the store
     versions: Mapping[str, str] = field(default_factory=dict)
     unsaved: str | None = None  # why the store could not be used
@@ -47,9 +58,7 @@ class Run:
         fee: float | str = DEFAULT_FEE,
     ) -> "Run":
         """A run with nothing done yet. Raises InputError if the series cannot carry it."""
-        if not 0 <= (percent := read_number("fee", fee)) < 100:
-            message = f"{named('fee')} takes a percentage from 0 to under 100, not {percent:g}."
-            raise InputError(message, "fee")
+        percent = read_fee(fee)
         local = series.calendar.local if series.intraday else None
         try:
             test = first_test_bar(series.bars, settings, local)
@@ -73,7 +82,20 @@ class Run:
     def target(self) -> Target:
         series, horizon = self.series, self.settings.horizon
         kind, coming = TARGETS.get(self.settings.target, Target), series.next_times(horizon)
-        return kind(series.bars, coming, self.test, horizon, series.coarse)
+        only = None if self.only is None else np.array(self.only)
+        return kind(series.bars, coming, self.test, horizon, series.coarse, only)
+
+    @property
+    def outside(self) -> bool:
+        """Whether its forecasts were made elsewhere, and only scored here."""
+        return any(system.decomp == OUTSIDE for system in self.systems)
+
+    @cached_property
+    def findings(self) -> dict[System, list[Finding]]:
+        """Only outside forecasts can have been made by unknown means."""
+        board = self.board
+        judged = board.systems.items() if self.outside else ()
+        return {system: diagnose(board, each, board.scores[system]) for system, each in judged}
 
     @property
     def test_times(self) -> Times:
@@ -101,6 +123,8 @@ class Run:
     @property
     def front_runner(self) -> SystemResult:
         """The best in validation. The best in the test would flatter the method."""
+        if self.outside:
+            return self.results[self.ranking[0]]
         target, systems = self.target, self.board.systems
         best = min(systems, key=lambda each: target.losses(target.validated(systems[each])).mean())
         return self.results[best]

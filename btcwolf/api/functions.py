@@ -24,6 +24,8 @@ from btcwolf.prices.load import from_pandas, load
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 from btcwolf.views import records
+from btcwolf.views.findings import describe_findings
+from btcwolf.views.scored import scored_record
 from btcwolf.views.verdict import verdict
 
 Methods = object  # a name, a comma list, a function, a regressor, or a list of these
@@ -35,28 +37,32 @@ Prices = pd.Series | pd.DataFrame
 class Result:
     """A finished study."""
 
-    _run: Run
+    _runs: list[Run]  # outside forecasts have one for each horizon
+    notes: tuple[str, ...] = ()
 
     @property
     def scores(self) -> pd.DataFrame:
         """A row for naive, each system and each other forecaster, as in `run --format csv`."""
-        return pd.DataFrame(records.system_rows(self._run), columns=records.SYSTEM_FIELDS)
+        rows = (row for run in self._runs for row in records.system_rows(run))
+        return pd.DataFrame(rows, columns=records.system_fields(self._runs))
 
     @property
     def predictions(self) -> pd.DataFrame:
         """A row for each system and test bar, as in `run --predictions`."""
-        frame = pd.DataFrame(records.prediction_rows(self._run), columns=records.PREDICTION_FIELDS)
-        return frame.assign(
-            date=pd.to_datetime(frame["date"]), origin=pd.to_datetime(frame["origin"])
-        )
+        rows = (row for run in self._runs for row in records.prediction_rows(run))
+        frame = pd.DataFrame(rows, columns=records.PREDICTION_FIELDS)
+        return frame.assign(**{name: pd.to_datetime(frame[name]) for name in ("date", "origin")})
 
     @property
     def verdict(self) -> str:
-        return verdict(self._run)
+        return " ".join([verdict(self._runs[0]), *describe_findings(self._runs[0])])
 
     def to_dict(self) -> dict[str, Any]:
-        """What `run --compare --format json` prints."""
-        return _as_printed(records.run_record(self._run, pairs=True))
+        """What the command prints with `--compare --format json`."""
+        first = self._runs[0]
+        if first.outside:
+            return _as_printed(scored_record(self._runs, pairs=True))
+        return _as_printed(records.run_record(first, pairs=True))
 
     def __repr__(self) -> str:
         return f"<Result: {self.verdict}>"
@@ -100,7 +106,7 @@ def run(
     """
     systems, settings = load_plugins(choose_systems(decomp, model, space)), Settings.of(options)
     planned = Run.plan(from_pandas(prices), systems, settings, fee)
-    return Result(backtest(planned, Execution(jobs=jobs, save=False)))
+    return Result([backtest(planned, Execution(jobs=jobs, save=False))], planned.series.notes)
 
 
 def decompose(

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from btcwolf import __version__
-from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, tui
+from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, score, tui
 from btcwolf.cli.command import StrictCommand, command
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.exits import reported
+from btcwolf.engine.settings import OPTIONS
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -20,6 +21,7 @@ saved = typer.Typer(no_args_is_help=True, help="List, show, export and delete sa
 for function in (
     tui.tui,
     run.run,
+    score.score,
     forecast.forecast,
     forecast.track,
     decompose.decompose,
@@ -58,6 +60,8 @@ def btcwolf(
     """
     with reported():
         presets = preset_options()
+    if ctx.invoked_subcommand == "score":  # there they state facts about a file
+        presets = {name: text for name, text in presets.items() if name not in OPTIONS}
     ctx.default_map = {
         ctx.invoked_subcommand or "": presets | dict.fromkeys(runs.COMMANDS, presets)
     }

@@ -22,6 +22,7 @@ _GIVEN_ONCE = {
     **dict.fromkeys(("data", "ticker"), "`btcwolf batch` backtests several sources."),
     **dict.fromkeys(("decomp", "model"), "Join several with commas."),
     **dict.fromkeys(("column", "symbol", "sheet", "method", "features", "forecaster"), ""),
+    **dict.fromkeys(("forecasts", "series"), ""),
     **dict.fromkeys(("predictions", "output", "report"), ""),
 }
 

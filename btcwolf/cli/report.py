@@ -12,7 +12,7 @@ from btcwolf.errors import InputError
 from btcwolf.jobs.batch import Batch
 from btcwolf.jobs.periods import with_default_size
 from btcwolf.jobs.report_folder import ReportFolder
-from btcwolf.views.report.contents import typed
+from btcwolf.views.flags import as_flags
 
 _NO_BEARING = "jobs", "fresh", "scheduler", "format"  # on the numbers
 
@@ -47,11 +47,9 @@ def _command(batch: Batch, settings: Settings, ctx: Context) -> str:
         "end": ctx.params["end"] or _last_fetched_day(batch),
         "test_size": with_default_size(settings, ctx.params["windows"]).test_size,
     }
-    words = ["btcwolf", "batch"]
-    for name in (option.name for option in ctx.command.params if option.name in values):
-        if name and name not in _NO_BEARING:
-            words += typed(name, values[name])
-    return shlex.join(words)
+    names = (option.name or "" for option in ctx.command.params)
+    typed = {name: values[name] for name in names if name in values and name not in _NO_BEARING}
+    return shlex.join(["btcwolf", "batch", *as_flags(typed)])
 
 
 def _last_fetched_day(batch: Batch) -> str | None:

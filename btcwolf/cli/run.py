@@ -52,7 +52,7 @@ def run(
     with working(execution) as watched:
         done = backtest(planned, watched)
     try:
-        show_run(done, format, compare=compare, plot=plot)
+        show_run(done, format=format, compare=compare, plot=plot)
     finally:  # the file is wanted even if the output cannot be written
         if predictions:
             write_output(predictions, predictions_csv(done))

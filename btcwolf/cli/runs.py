@@ -60,7 +60,7 @@ def show(
     run = runs.load(run_id)
     if predictions:
         write_output(predictions, predictions_csv(run))
-    show_run(run, format, compare=compare, plot=plot)
+    show_run(run, format=format, compare=compare, plot=plot)
     conclude([run])
     if run.missing:
         say(f"Unfinished: {len(run.results)} of {len(run.systems)} systems are done.", "warning")

@@ -8,22 +8,31 @@ from btcwolf.cli.output import Page, emit, say
 from btcwolf.runs import Run
 from btcwolf.views import plots, records, results, scores
 from btcwolf.views.charts.convergence import convergence_chart
+from btcwolf.views.findings import describe_findings
+from btcwolf.views.scored import horizons_table, scored_record
 from btcwolf.views.table import GAP
 from btcwolf.views.trading import trading_tables
 from btcwolf.views.verdict import verdict
 
 
-def show_run(run: Run, format: Format, *, compare: bool, plot: bool) -> None:
-    page = Page()
-    if format == "json":
+def show_run(run: Run, *farther: Run, format: Format, compare: bool, plot: bool) -> None:
+    """`farther` are outside forecasts' other horizons."""
+    page, runs = Page(), [run, *farther]
+    if format == "json" and run.outside:
+        emit(records.to_json(scored_record(runs, pairs=compare)))
+    elif format == "json":
         emit(records.to_json(records.run_record(run, pairs=compare)))
     elif format == "csv":
-        emit(records.runs_csv([run]))
+        emit(records.runs_csv(runs))
     else:
         _print_tables(page, run, compare)
+        if farther:
+            page.table(horizons_table(runs))
     if plot and run.results:
         _draw(page if format == "table" else Page(stderr=True), run)
     if format == "table":
+        for finding in describe_findings(run):
+            page.line(finding + "\n", "warning")
         page.line(verdict(run), bold=True)
 
 
@@ -63,6 +72,6 @@ def _draw(page: Page, run: Run) -> None:
     if result.space:
         curves = plots.convergence(result.hunt)
         page.chart(convergence_chart(*curves, page.skin, title=title, base=scores.base(run)))
-    if len(run.systems) > 1:
+    if len(run.systems) > 1 and not run.outside:
         title = f"{plots.ratio_title(run)}, {results.protocol_label(run.settings.protocol)}"
         page.chart(plots.ratio_map(run, page.skin, title=title))

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Ints
+from btcwolf.engine.arrays import Floats, Ints, Mask
 
 Origin = TypeVar("Origin", int, Ints)
 
@@ -48,11 +48,16 @@ class Forecasts:
         quantiles = {p: np.concatenate([part.quantiles[p] for part in parts]) for p in chances}
         return cls(origins, parts[0].horizon, points, quantiles)
 
-    def between(self, start: int, stop: int) -> "Forecasts":
-        """Those made from origin `start`, and before `stop`."""
-        rows = slice(*np.searchsorted(self.origins, [start, stop]))
+    def __getitem__(self, rows: slice | Mask | Ints) -> "Forecasts":
         quantiles = {chance: values[rows] for chance, values in self.quantiles.items()}
         return Forecasts(self.origins[rows], self.horizon, self.points[rows], quantiles)
+
+    def between(self, start: int, stop: int) -> "Forecasts":
+        """Those made from origin `start`, and before `stop`."""
+        return self[slice(*np.searchsorted(self.origins, [start, stop]))]
+
+    def at(self, origins: Ints) -> "Forecasts":
+        return self[np.searchsorted(self.origins, origins)]
 
     @property
     def band(self) -> tuple[Floats, Floats]:

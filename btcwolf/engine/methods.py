@@ -62,6 +62,7 @@ def _by_name(*methods: Method) -> dict[str, Method]:
 
 _decomposition, _model = partial(_own, "decompose"), partial(_own, "models")
 
+OUTSIDE = Method("", "")  # in place of a decomposition, for forecasts that were made elsewhere
 CONTROL = Method("none", "none")  # plain lagged steps in place of a decomposition
 DECOMPOSITIONS = _by_name(
     _decomposition("modwt", "MODWT", in_paper=True),
@@ -124,4 +125,4 @@ class System(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.decomp.label} + {self.model.label}"
+        return " + ".join(method.label for method in self if method != OUTSIDE)

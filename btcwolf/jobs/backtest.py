@@ -33,7 +33,7 @@ class Recorder:
         self._try_store(lambda: self._begin(asked))
         if not self._execution.fresh:
             self._try_store(self._reuse)
-        if not self.run.extras:
+        if not self.run.extras and self.target.has_history:
             self._add(_references(self.target))
         self._announce(Started())
         for result in self._reused:

@@ -52,6 +52,10 @@ class Calendar:
         """A moment in UTC, on the series' clock."""
         return np.datetime64(self._clock.from_utc(np.array([moment]))[0])
 
+    def moved(self, times: Times, other: "Calendar") -> Times:
+        """Times on this clock, as the other's shows them."""
+        return other._clock.from_utc(self._clock.to_utc(times))
+
     def next_time(self, times: Times) -> np.datetime64:
         """The time of the bar after the last."""
         return np.datetime64(self.next_times(times, 1)[0])

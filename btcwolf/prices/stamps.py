@@ -18,6 +18,11 @@ class Stamps:
     calendar: Calendar = field(default_factory=Calendar)
     notes: tuple[str, ...] = ()
 
+    def on(self, calendar: Calendar) -> Times:
+        """Times that name no zone are taken to be on that clock already."""
+        zoned = self.calendar != Calendar() or self.notes
+        return self.calendar.moved(self.times, calendar) if zoned else self.times
+
     @classmethod
     def of(cls, wall: Times, offsets: NDArray[np.timedelta64], zone: str | None = None) -> "Stamps":
         """Times stay as written, unless clocks going back would make two bars share one.

@@ -50,7 +50,7 @@ def decode_bars(archive: bytes) -> Bars:
 def encode_run(run: Run) -> str:
     """All but the prices, the systems and what they found."""
     described = {name: getattr(run.series, name) for name in _DESCRIPTION}
-    facts = {"test": run.test, "fee": run.fee, "tried": run.tried, "versions": run.versions}
+    facts = {name: getattr(run, name) for name in ("test", "fee", "tried", "only", "versions")}
     return json.dumps(
         {
             "series": described | {"calendar": asdict(run.series.calendar)},

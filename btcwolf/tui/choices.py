@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass, fields
 
 from btcwolf.engine.methods import CHOICES, System
 from btcwolf.engine.settings import DEFAULT_FEE, DEFAULT_TEST_SIZE, OPTIONS, Settings, read_number
-from btcwolf.errors import InputError, flag
+from btcwolf.errors import InputError
 from btcwolf.jobs.methods import choose_systems
 from btcwolf.prices.source import Source
+from btcwolf.views.flags import as_flags
 
 Choices = Mapping[str, str]
 
@@ -86,19 +87,13 @@ def command_of(choices: Choices, presets: Choices) -> str:
     typed = {name: choices[name].strip() for name in (*KINDS[choices["kind"]], *RUN_DEFAULTS)}
     blank = RUN_DEFAULTS | {"test_size": "" if typed["test_start"] else str(DEFAULT_TEST_SIZE)}
     implied = {**blank, **presets}
-    words = ["btcwolf", "run"]
-    for name, text in typed.items():
-        value = text or blank.get(name, "")
-        if value and value != implied.get(name):
-            words += _flags(name, value)
-    return shlex.join(words + ["--fresh"] * (choices["saved"] == "fresh"))
+    filled = {name: text or blank.get(name, "") for name, text in typed.items()}
+    values = {n: _as_value(n, t) for n, t in filled.items() if t and t != implied.get(n)}
+    fresh = ["--fresh"] * (choices["saved"] == "fresh")
+    return shlex.join(["btcwolf", "run", *as_flags(values), *fresh])
 
 
-def _flags(name: str, value: str) -> list[str]:
+def _as_value(name: str, text: str) -> object:
     if name in OPTIONS and OPTIONS[name].takes == "FLAG":
-        return [flag(name if value == "yes" else f"no_{name}")]
-    return [
-        word
-        for part in (value.split() if name == "space" else [value])
-        for word in (flag(name), part)
-    ]
+        return text == "yes"
+    return text.split() if name == "space" else text

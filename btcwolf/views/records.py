@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from itertools import combinations
 
@@ -12,6 +12,7 @@ from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.methods import System
 from btcwolf.engine.settings import PRICE
 from btcwolf.runs import COMBINED, MODEL, Run
+from btcwolf.views.results import describe_result
 from btcwolf.views.table import printable
 
 Record = dict[str, object]
@@ -53,13 +54,13 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
         "id": run.id,
         "data": run.series.describe(),
         **protocol_fields(run),
-        "settings": asdict(run.settings),
+        "settings": settings_of(run),
         "versions": dict(run.versions),
         "test": {"first": first, "last": last, "rows": len(run.test_times)},
         "naive": {key: value for key, value in _scores(run, board.naive).items() if key in _NAIVE},
         "fee": run.fee,
         **holding_fields(run),
-        "systems": _systems(run),
+        **({"forecasters": _forecasters(run)} if run.outside else {"systems": _systems(run)}),
         "combined": extras.get(COMBINED),
         **({MODEL: extras[MODEL]} if MODEL in extras else {}),
         "baselines": [{"name": name, **extras[name]} for name in board.baselines],
@@ -72,6 +73,12 @@ def run_record(run: Run, *, pairs: bool = False) -> Record:
             for (a, ours), (b, theirs) in combinations(board.systems.items(), 2)
         ]
     return record
+
+
+def settings_of(run: Run) -> Record:
+    """Those that had a say in it."""
+    settings = asdict(run.settings)
+    return {name: settings[name] for name in ("target", "horizon")} if run.outside else settings
 
 
 def protocol_fields(run: Run) -> Record:
@@ -99,8 +106,12 @@ def system_rows(run: Run) -> list[Record]:
     return [shared | holding_fields(run) | row for row in rows]
 
 
-def runs_csv(runs: Iterable[Run]) -> str:
-    return to_csv((row for run in runs for row in system_rows(run)), SYSTEM_FIELDS)
+def system_fields(runs: Iterable[Run]) -> list[str]:
+    return [*SYSTEM_FIELDS, *["findings"] * any(run.outside for run in runs)]
+
+
+def runs_csv(runs: Collection[Run]) -> str:
+    return to_csv((row for run in runs for row in system_rows(run)), system_fields(runs))
 
 
 def prediction_rows(run: Run, others: bool = False) -> Iterator[Record]:
@@ -117,8 +128,8 @@ def prediction_rows(run: Run, others: bool = False) -> Iterator[Record]:
             yield dict(zip(PREDICTION_FIELDS, (date, *labels, *cells, *aim), strict=True))
 
 
-def predictions_csv(run: Run) -> str:
-    return to_csv(prediction_rows(run), PREDICTION_FIELDS)
+def predictions_csv(*runs: Run) -> str:
+    return to_csv((row for run in runs for row in prediction_rows(run)), PREDICTION_FIELDS)
 
 
 def _scores(run: Run, scores: Scores) -> Record:
@@ -134,8 +145,23 @@ def _systems(run: Run) -> list[Record]:
             **_scores(run, scores),
             "validation_ratio": run.results[system].validation_ratio,
             "seconds": round(run.results[system].seconds, 3),
+            **({"findings": describe_result(run, system)} if run.outside else {}),
         }
         for system, scores in run.board.scores.items()
+    ]
+
+
+def _forecasters(run: Run) -> list[Record]:
+    board = run.board
+    return [
+        {
+            "name": system.label,
+            **_scores(run, scores),
+            "coverage": {f"{n:g}": p for n, p in board.coverages(board.systems[system]).items()},
+            "findings": [finding.name for finding in run.findings[system]],
+            "evidence": {finding.name: vars(finding) for finding in run.findings[system]},
+        }
+        for system, scores in board.scores.items()
     ]
 
 

@@ -1,6 +1,7 @@
 """A run in words and tables."""
 
 from btcwolf.engine.evaluate.scores import SIGNIFICANCE
+from btcwolf.engine.methods import System
 from btcwolf.engine.search.spaces import Params, Value
 from btcwolf.engine.settings import PRICE
 from btcwolf.prices.series import PriceSeries
@@ -51,6 +52,12 @@ def describe_params(params: Params, *, named: bool = True) -> str:
     return " ".join(f"{name}=" * named + describe_value(v) for name, v in params.items())
 
 
+def describe_result(run: Run, system: System, *, named: bool = True) -> str:
+    """Its hyperparameters or, if it came from outside, what is wrong with it."""
+    findings = ", ".join(finding.name for finding in run.findings.get(system, ()))
+    return findings or describe_params(run.results[system].params, named=named)
+
+
 def describe_value(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:g}"
 
@@ -59,16 +66,20 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
     """Without room, hyperparameters lose their names to a key below the table."""
     figures = (*scores.error_figures(run), *scores.BAND)
     columns = [Column(figure.header, spare=figure.spare) for figure in figures]
-    columns = [_SYSTEM, *columns, Column("Hyperparameters", left=True, wraps=True)]
+    last = "Findings" if run.outside else "Hyperparameters"
+    columns = [_SYSTEM, *columns, Column(last, left=True, wraps=True)]
     rows = []
     for line in scores.lines(run):
-        params = run.results[line.system].params if line.system else {}
-        cells = [*map(line.cell, figures), describe_params(params, named=roomy)]
-        rows.append(Row([line.label, *cells], line.role))
+        remark = describe_result(run, line.system, named=roomy) if line.system else ""
+        rows.append(Row([line.label, *map(line.cell, figures), remark], line.role))
     rows += [Row([s.label, "failed", *[""] * len(figures)], "bad") for s in run.failures]
     key = {s.model.label: ", ".join(run.results[s].params) for s in run.board.systems}
-    key = {model: names for model, names in key.items() if names}
-    notes = [] if roomy else [" ".join(f"{model}: {names}." for model, names in key.items())]
+    legend = " ".join(f"{model}: {names}." for model, names in key.items() if names)
+    notes = [legend] if legend and not roomy else []
+    for system in run.ranking:
+        held = run.board.coverages(run.board.systems[system]).items()
+        if others := [f"{level:g}% held {share:.1f}%" for level, share in held if level != 90]:
+            notes.append(f"Intervals of {system.label}: {', '.join(others)} of the outcomes.")
     return Table(_titled("Errors", run), columns, rows, notes)
 
 
@@ -103,4 +114,5 @@ def pairs_table(run: Run) -> Table:
 
 
 def _titled(title: str, run: Run) -> str:
-    return f"{title}, {protocol_label(run.settings.protocol)}"
+    unknown = run.outside and not run.settings.look_ahead  # nobody has vouched for it
+    return title if unknown else f"{title}, {protocol_label(run.settings.protocol)}"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from btcwolf.engine.evaluate.diagnoses import TooGood
 from btcwolf.engine.evaluate.scoreboard import NAIVE
 from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.methods import System
@@ -87,6 +88,10 @@ def is_volatility(run: Run) -> bool:
     return run.settings.target == VOLATILITY
 
 
+def is_too_good(run: Run, system: System) -> bool:
+    return any(isinstance(finding, TooGood) for finding in run.findings.get(system, ()))
+
+
 def benchmark(run: Run) -> str:
     """What the leading score is a multiple of."""
     return "HAR" if is_volatility(run) else NAIVE
@@ -134,7 +139,7 @@ def holding_lines(run: Run) -> list[Line]:
 
 def system_line(run: Run, system: System) -> Line:
     role: Role | None = "good" if system in run.winners else None
-    role = "warning" if run.settings.look_ahead else role
+    role = "warning" if run.settings.look_ahead or is_too_good(run, system) else role
     return Line(system.label, run.board.scores[system], role, system)
 
 

@@ -5,7 +5,7 @@ from btcwolf.engine.evaluate.scores import SIGNIFICANCE
 from btcwolf.engine.methods import System
 from btcwolf.runs import MODEL, Run
 from btcwolf.views import numbers
-from btcwolf.views.scores import LABELS, benchmark, is_volatility
+from btcwolf.views.scores import LABELS, benchmark, is_too_good, is_volatility
 
 _IN_WORDS = {
     NAIVE: NAIVE,
@@ -25,6 +25,8 @@ def verdict(run: Run) -> str:
     if run.settings.look_ahead:
         cause = "only by seeing the future: nobody can trade on it"
         return f"{name} reaches {ratio} x {yardstick} {cause}."
+    if is_too_good(run, best):
+        return f"{name} reaches {ratio} x {yardstick}, which is too good to be true."
     if is_volatility(run):
         model = numbers.ratio(run.extra_scores[MODEL].qlike_ratio)
         return (
@@ -38,9 +40,14 @@ def verdict(run: Run) -> str:
     return f"{_wins(run) if run.winners else _no_win(run, best)} {_weak_baselines(run)}".strip()
 
 
+def _noun(run: Run) -> str:
+    return "forecaster" if run.outside else "system"
+
+
 def _wins(run: Run) -> str:
     top, count = run.winners[0], len(run.systems)
-    who = "This system beats" if count == 1 else f"{len(run.winners)} of {count} systems beat"
+    several = f"{len(run.winners)} of {count} {_noun(run)}s beat"
+    who = f"This {_noun(run)} beats" if count == 1 else several
     margin = f"{top.label} errs {numbers.percent(1 - run.ratio(top), 1)} less"
     return f"{who} the naive forecast by more than luck explains: {margin}."
 
@@ -48,7 +55,7 @@ def _wins(run: Run) -> str:
 def _no_win(run: Run, best: System) -> str:
     scores, error = run.board.scores[best], f"at {numbers.ratio(run.ratio(best))} x its error"
     if len(run.systems) > 1:
-        nobody = "No system beats the naive forecast by more than luck explains"
+        nobody = f"No {_noun(run)} beats the naive forecast by more than luck explains"
         return f"{nobody}; the best is {best.label}, {error}."
     worse = scores.rmse_ratio > 1 and scores.dm_p < SIGNIFICANCE
     how = "is worse than" if worse else "ties with"

@@ -19,4 +19,4 @@ class SystemResult:
 
     @property
     def validation_ratio(self) -> float:
-        return float(self.hunt[-1].leader_fitness[0])
+        return float(self.hunt[-1].leader_fitness[0]) if self.hunt else float("nan")

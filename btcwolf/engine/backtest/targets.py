@@ -33,6 +33,7 @@ class Target:
     test: int
     horizon: int = 1
     coarse: bool = False  # then its rounding can be forecast, but that is worth nothing
+    only: Ints | None = None  # the test's origins, where it skips some
 
     @cached_property
     def scale(self) -> Scale:
@@ -76,7 +77,19 @@ class Target:
     @property
     def origins(self) -> Ints:
         """Those of the test: from the last bar before it, to the last whose outcome is known."""
-        return np.arange(self.test - 1, unknown_from(len(self.bars) - 1, self.horizon))
+        every = np.arange(self.test - 1, unknown_from(len(self.bars) - 1, self.horizon))
+        return every if self.only is None else self.only
+
+    @cached_property
+    def overlap(self) -> int:
+        """The most test forecasts that are ever open at once."""
+        later = np.searchsorted(self.origins, self.origins + self.horizon)
+        return self.horizon if self.only is None else int((later - np.arange(len(later))).max())
+
+    @property
+    def has_history(self) -> bool:
+        """Enough to fit baselines on, which outside forecasts may come without."""
+        return self.test >= 60 + self.horizon
 
     @property
     def naive(self) -> Forecasts:
@@ -87,7 +100,7 @@ class Target:
         return Forecasts(np.arange(len(self.bars))[-len(points) :], self.horizon, points)
 
     def tested(self, forecasts: Forecasts) -> Forecasts:
-        return forecasts.between(self.test - 1, unknown_from(len(self.bars) - 1, self.horizon))
+        return forecasts.at(self.origins)
 
     def validated(self, forecasts: Forecasts) -> Forecasts:
         return forecasts.between(0, unknown_from(self.test - 1, self.horizon))

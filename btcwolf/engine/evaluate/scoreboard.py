@@ -98,13 +98,24 @@ class Scoreboard:
         scores = self._measure(forecasts)
         return scores.qlike_ratio if self.target.name == VOLATILITY else scores.rmse_ratio
 
+    def coverages(self, forecasts: Forecasts) -> dict[float, float]:
+        """How often each of its intervals held, by level; both in percent."""
+        bounds = self.target.tested(forecasts).quantiles
+        levels = sorted(round(200 * chance - 100, 6) for chance in bounds if chance > 0.5)
+        pairs = {n: [bounds.get((100 + side * n) / 200) for side in (-1, 1)] for n in levels}
+        return {
+            level: coverage(self.actual, low, high)
+            for level, (low, high) in pairs.items()
+            if low is not None and high is not None and not np.isnan([low, high]).any()
+        }
+
     def losses(self, forecasts: Forecasts) -> Floats:
         return self.target.losses(self.target.tested(forecasts))
 
     def compare(self, forecasts: Forecasts, rival: Forecasts) -> Test:
         """Diebold-Mariano on the target's loss: negative where `forecasts` are the better."""
         losses = self.losses(forecasts), self.losses(rival)
-        return significance.diebold_mariano(*losses, self.target.horizon)
+        return significance.diebold_mariano(*losses, self.target.overlap)
 
     @cached_property
     def _naive_errors(self) -> Errors:
@@ -114,7 +125,7 @@ class Scoreboard:
     def _confidence(self) -> list[float]:
         rivals = (*self.systems.values(), self.target.naive)
         losses = np.column_stack([self.losses(each) for each in rivals])
-        return list(significance.confidence_set(losses, horizon=self.target.horizon).tolist())
+        return list(significance.confidence_set(losses, horizon=self.target.overlap).tolist())
 
     @cached_property
     def _trend(self) -> Forecasts | None:
@@ -183,7 +194,7 @@ class Scoreboard:
         )
 
     def _with_trading(self, scores: Scores, moves: Floats) -> Scores:
-        signs = significance.direction(self.actual - self.previous, moves, self.target.horizon)
+        signs = significance.direction(self.actual - self.previous, moves, self.target.overlap)
         scores = replace(scores, direction=signs.accuracy, direction_p=signs.p)
         if self.market is None:
             return scores
@@ -203,4 +214,4 @@ class Scoreboard:
 
     def _each_horizon(self, *columns: Floats) -> Floats:
         """A position is held for a whole horizon."""
-        return np.array(columns)[:, :: self.target.horizon]
+        return np.array(columns)[:, :: self.target.overlap]

@@ -1,10 +1,11 @@
 """What every kind of report says."""
 
-from dataclasses import asdict
-
 from btcwolf.errors import flag
 from btcwolf.runs import Run
 from btcwolf.views import results
+from btcwolf.views.findings import describe_findings
+from btcwolf.views.flags import as_flags
+from btcwolf.views.records import settings_of
 from btcwolf.views.table import Table, printable
 from btcwolf.views.trading import trading_tables
 from btcwolf.views.verdict import verdict
@@ -16,7 +17,10 @@ def summary(run: Run) -> list[str]:
         lines.append(results.LOOK_AHEAD[run.settings.protocol])
     if run.missing:
         lines.append(f"Only {len(run.results)} of {len(run.systems)} systems finished.")
-    return [printable(line).replace("\n", " ") for line in (*lines, verdict(run))]
+    return [
+        printable(line).replace("\n", " ")
+        for line in (*lines, *describe_findings(run), verdict(run))
+    ]
 
 
 def tables(run: Run, *, roomy: bool = True) -> list[Table]:
@@ -26,8 +30,7 @@ def tables(run: Run, *, roomy: bool = True) -> list[Table]:
 
 def provenance(run: Run) -> list[str]:
     """What it takes to repeat the run."""
-    settings = asdict(run.settings).items()
-    options = " ".join(word for name, value in settings for word in typed(name, value))
+    options = " ".join(as_flags(settings_of(run)))
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     return [f"Settings: {options}", f"Versions: {versions}"]
 

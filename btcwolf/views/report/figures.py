@@ -35,7 +35,11 @@ def pictures(run: Run) -> dict[str, Picture]:
         return {}
     result = run.front_runner
     name = plots.titled(run, result.system)
-    chosen = ", which had the lowest validation error" if len(run.results) > 1 else ""
+    chosen = (
+        ", which had the lowest validation error"
+        if len(run.results) > 1 and not run.outside
+        else ""
+    )
     decomps = (system.decomp for system in (result.system, *run.systems))
     decomp = next((each for each in decomps if each.load), DECOMPOSITIONS["vmd"])
     drawn = (
@@ -45,6 +49,8 @@ def pictures(run: Run) -> dict[str, Picture]:
         Picture(describe_modes(decomp, causal=False), partial(_modes, run, decomp)),
     )
     found = dict(zip(RUN_PICTURES, drawn, strict=True))
+    if run.outside:
+        del found["ratios"], found["modes"]
     if len(result.hunt) < 2:  # nothing was searched
         del found["convergence"]
     return found

@@ -80,6 +80,7 @@ class Preview(Horizontal):
             ("Study", study),
             ("Search", f"{s.search}, {s.wolves} wolves, {counted(s.iterations, 'move')}"),
         ]
+        rows = rows[:2] if run.outside else rows
         role: Role = "warning" if s.look_ahead else "ink"
         return Group(pairs(rows, skin), plain(verdict(run), skin, role, bold=True))
 

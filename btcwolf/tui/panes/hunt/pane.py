@@ -148,6 +148,10 @@ class HuntPane(Pane, can_focus=False):
         failed = playback.run.failures.get(playback.system)
         if why := activity.error or (failed and failed.message):
             return "Failed", why
+        if playback.run.outside:
+            return "No hunt", "These forecasts were made elsewhere. Results (4) scores them."
+        if playback.hunt:
+            return "No hunt", "Without a Space, this model has nothing to tune."
         if not self.session.running:
             return "Not run", "The run stopped before this system. History (7) resumes it."
         if activity.kind == "follow":
@@ -159,10 +163,8 @@ class HuntPane(Pane, can_focus=False):
     def _draw_pack(self, skin: Skin) -> RenderableType:
         if self.playback is None:
             return no_run(skin, PROMISE)
-        if not self.playback.hunt:
+        if not (self.playback.hunt and self.playback.space):
             return notice(skin, *self._excuse(self.playback))
-        if not self.playback.space:
-            return notice(skin, "No hunt", "Without a Space, this model has nothing to tune.")
         return drawings.pack(self.playback, skin)
 
     def _draw_curves(self, skin: Skin) -> RenderableType:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from btcwolf.engine.methods import System
 from btcwolf.runs import Run
 from btcwolf.views import numbers, scores
-from btcwolf.views.results import describe_params
+from btcwolf.views.results import describe_params, describe_result
 from btcwolf.views.table import Column, Row, Table
 
 RATIO = 4  # the column of the error over the benchmark's
@@ -63,7 +63,7 @@ def _row(run: Run, line: scores.Line, time: str, remark: str) -> Row:
 def _system_row(run: Run, system: System, live: bool) -> Row:
     if result := run.results.get(system):
         line, time = scores.system_line(run, system), numbers.duration(result.seconds)
-        return _row(run, line, time, describe_params(result.params))
+        return _row(run, line, time, describe_result(run, system))
     blanks = [""] * len(scores.every_figure(run))
     if system in run.failures:
         return Row([system.label, "failed", *blanks, run.failures[system].message], "bad")
