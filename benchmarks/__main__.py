@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import accuracy, commands, intervals, kernels, resilience, tui, volatility
+from benchmarks import own_methods
 from benchmarks.measure import Inputs
 
 SECTIONS = {
@@ -21,6 +22,7 @@ SECTIONS = {
     "volatility": volatility.main,
     "horizons": volatility.horizons,
     "targets": volatility.costs,
+    "own": own_methods.main,
     "tui": tui.main,
     "panes": tui.every_pane,
     "store": resilience.main,

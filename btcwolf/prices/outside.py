@@ -92,7 +92,8 @@ def _understood(name: str, table: ForecastTable) -> Outside:
     lowered = {key.lower(): key for key in numbers}
     actual = next((lowered[key] for key in _ACTUAL if key in lowered), None)
     others = [key for key in numbers if key != actual and not _BOUND.fullmatch(key)]
-    columns = [key for key in others if _holds_forecasts(key, numbers[key])]
+    others = [key for key in others if not _is_numbering(key, numbers[key])]
+    columns = [key for key in others if not (_NO_FORECAST.fullmatch(key) or key.lower() in _ACTUAL)]
     if not columns:
         raise Unreadable("has no column of forecasts beside its dates and actual values.")
     passed = [key for key in others if key not in columns and key.lower() != "horizon"]
@@ -108,9 +109,9 @@ def _understood(name: str, table: ForecastTable) -> Outside:
     )
 
 
-def _holds_forecasts(name: str, values: Floats) -> bool:
-    numbering = name.startswith("column ") and (np.diff(values) > 0).all() and not any(values % 1)
-    return not (numbering or _NO_FORECAST.fullmatch(name) or name.lower() in _ACTUAL)
+def _is_numbering(name: str, values: Floats) -> bool:
+    """As pandas writes a table's index."""
+    return name.startswith("column ") and not (values % 1).any()
 
 
 def _forecasters(table: ForecastTable, columns: list[str]) -> dict[str, Entries]:
