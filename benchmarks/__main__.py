@@ -5,8 +5,16 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, commands, intervals, kernels, resilience, tui, volatility
-from benchmarks import own_methods
+from benchmarks import (
+    accuracy,
+    commands,
+    intervals,
+    kernels,
+    own_methods,
+    resilience,
+    tui,
+    volatility,
+)
 from benchmarks.measure import Inputs
 
 SECTIONS = {

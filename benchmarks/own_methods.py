@@ -18,7 +18,13 @@ def main(inputs: Inputs) -> None:
             spent: list[float] = []
             result = btcwolf.run(prices, "none", _timed(kind, spent), space=space, jobs=1)
             own, whole = sum(spent), result.scores.seconds[1]
-            row(kind.__name__, f"{len(prices):,}", f"{own:.2f} s", f"{whole:.2f} s", f"{whole / own - 1:.0%}")
+            row(
+                kind.__name__,
+                f"{len(prices):,}",
+                f"{own:.2f} s",
+                f"{whole:.2f} s",
+                f"{whole / own - 1:.0%}",
+            )
     header("Whole process", "1,827 rows", "32,659 rows")
     sources, written = [inputs.paper_flags, ("--data", files[1])], data_dir() / "forecasts.csv"
     for flags in (("--per-mode",), ("--decomp", "ssa"), ("--decomp", "ceemdan")):
@@ -26,7 +32,17 @@ def main(inputs: Inputs) -> None:
         row(f"`run {' '.join(flags)}`", *costs)
     costs = []
     for source in sources:
-        process(*BTCWOLF, "run", *source, "--decomp", "all", "--model", "linear", "--predictions", written)
+        process(
+            *BTCWOLF,
+            "run",
+            *source,
+            "--decomp",
+            "all",
+            "--model",
+            "linear",
+            "--predictions",
+            written,
+        )
         costs.append(process(*BTCWOLF, "score", *source, "--forecasts", written))
     row("`score`, four forecasters", *costs)
 

@@ -12,7 +12,7 @@ from btcwolf.prices.wording import counted
 from btcwolf.runs import Run
 from btcwolf.views import numbers, records, scores
 from btcwolf.views.records import Record
-from btcwolf.views.results import LOOK_AHEAD, describe_aim, protocol_label
+from btcwolf.views.results import LOOK_AHEAD, describe_aim, titled
 from btcwolf.views.table import Column, Row, Table
 
 RUN_FIELDS = "id", "period", "test_first", "test_last"  # after those of a single run
@@ -82,7 +82,7 @@ def runs_table(batch: Batch) -> Table:
             cells = [str(run.id or ""), name, *tested_dates(run) * dated, str(run.settings.seed)]
             cells += [f"{len(run.test_times):,}", *(best[0] if best else ("failed", ""))]
             rows.append(Row([*cells, str(len(run.winners))]))
-    return Table(_titled("Runs", first), columns, rows)
+    return Table(titled("Runs", first), columns, rows)
 
 
 def placings_table(placed: Placed, runs: Sequence[Run]) -> Table:
@@ -102,7 +102,7 @@ def placings_table(placed: Placed, runs: Sequence[Run]) -> Table:
         f"Wins: runs that beat {_rival(first)} by more than luck explains.",
         *["Seed spread: the ratio's standard deviation over seeds."] * seeded,
     ]
-    return Table(_titled(f"Across {counted(len(runs), 'run')}", first), columns, rows, notes)
+    return Table(titled(f"Across {counted(len(runs), 'run')}", first), columns, rows, notes)
 
 
 def ratios_table(
@@ -116,7 +116,7 @@ def ratios_table(
         ratios = (placed[who].mean_ratio if who in placed else None for placed in means)
         rows.append(Row([label_of(who), *map(numbers.ratio, ratios)]))
     measure = f"Mean {scores.measure(first)} relative to {scores.benchmark(first)}"
-    return Table(_titled(f"{measure} {title}", first), columns, rows)
+    return Table(titled(f"{measure} {title}", first), columns, rows)
 
 
 def describe_batch(batch: Batch) -> list[str]:
@@ -145,7 +145,3 @@ def verdict(runs: Sequence[Run]) -> str:
 
 def _rival(run: Run) -> str:
     return "the strongest baseline" if scores.is_volatility(run) else "the naive forecast"
-
-
-def _titled(title: str, run: Run) -> str:
-    return f"{title}, {protocol_label(run.settings.protocol)}"

@@ -80,7 +80,7 @@ def results_table(run: Run, *, roomy: bool = True) -> Table:
         held = run.board.coverages(run.board.systems[system]).items()
         if others := [f"{level:g}% held {share:.1f}%" for level, share in held if level != 90]:
             notes.append(f"Intervals of {system.label}: {', '.join(others)} of the outcomes.")
-    return Table(_titled("Errors", run), columns, rows, notes)
+    return Table(titled("Errors", run), columns, rows, notes)
 
 
 def comparison_table(run: Run) -> Table:
@@ -95,7 +95,7 @@ def comparison_table(run: Run) -> Table:
     }
     notes = [" ".join(meanings[key] for key in keys if key in meanings)]
     columns = [_SYSTEM, *(Column(figure.header, spare=figure.spare) for figure in figures)]
-    return Table(_titled("Comparison", run), columns, rows, notes)
+    return Table(titled("Comparison", run), columns, rows, notes)
 
 
 def pairs_table(run: Run) -> Table:
@@ -110,9 +110,9 @@ def pairs_table(run: Run) -> Table:
     places = "".join(f"{place:>3}" for place in range(1, len(ranked) + 1))
     note = "+ the row is better than the column, - worse, . no clear difference (5%, uncorrected)."
     columns = [_SYSTEM, Column(places, left=True)]
-    return Table(_titled("Pairwise Diebold-Mariano tests", run), columns, rows, [note])
+    return Table(titled("Pairwise Diebold-Mariano tests", run), columns, rows, [note])
 
 
-def _titled(title: str, run: Run) -> str:
+def titled(title: str, run: Run) -> str:
     unknown = run.outside and not run.settings.look_ahead  # nobody has vouched for it
     return title if unknown else f"{title}, {protocol_label(run.settings.protocol)}"

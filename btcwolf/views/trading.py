@@ -5,7 +5,7 @@ import math
 from btcwolf.engine.evaluate.scores import SIGNIFICANCE
 from btcwolf.runs import Run
 from btcwolf.views import scores
-from btcwolf.views.results import bars, protocol_label
+from btcwolf.views.results import bars, titled
 from btcwolf.views.table import Column, Row, Table
 
 
@@ -16,7 +16,7 @@ def trading_tables(run: Run) -> list[Table]:
     columns = [Column("System", left=True), *(Column(figure.header) for figure in figures)]
     lines = [*scores.holding_lines(run), *scores.lines(run)[1:]]  # naive never trades
     rows = [Row([line.label, *map(line.cell, figures)], line.role) for line in lines]
-    title = f"Trading, {protocol_label(run.settings.protocol)}"
+    title = titled("Trading", run)
     return [Table(title, columns, rows, [_meanings(run), *[_answer(run)] * bool(run.results)])]
 
 

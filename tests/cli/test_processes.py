@@ -76,14 +76,25 @@ def test_eight_writers_at_once_lose_nothing(study):
         assert db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
 
 
-def test_a_cluster_gives_the_local_numbers_even_if_a_worker_is_killed(cli, study, home):
+def test_a_cluster_gives_the_local_numbers_even_if_a_worker_is_killed(cli, study, home, tmp_path):
     from distributed import Client
 
     port, dask = free_port(), [sys.executable, "-m", "dask"]
     address = f"tcp://127.0.0.1:{port}"
     private = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
     worker = *dask, "worker", address, *private, "--no-nanny", "--nthreads", 1
-    args = "batch", *study, *EVERYTHING, "--seeds", 3
+    mine = tmp_path / "mine.py"  # in a folder that the workers cannot import from
+    mine.write_text("def halves(values, modes):\n    return [values / 2]")
+    args = (
+        "batch",
+        *study,
+        "--decomp",
+        f"{mine}:halves,modwt,ewt,emd",
+        "--model",
+        "all",
+        "--seeds",
+        3,
+    )
     with (
         started(*dask, "scheduler", "--port", port, *private),
         started("env", f"BTCWOLF_HOME={home}-remote", *worker) as victim,
