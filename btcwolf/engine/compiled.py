@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
 import numba
@@ -16,12 +19,21 @@ _jit = numba.njit(nogil=True, fastmath={"reassoc", "contract", "nsz", "arcp"}, e
 
 
 def inner(function: Callable[P, R]) -> Callable[P, R]:
-    """A function that only kernels call. Keep it in their file: the cache watches no other."""
+    """A function that only kernels call. Keep it in their folder: the cache watches no other."""
     return cast("Callable[P, R]", _jit(function))
+
+
+@cache
+def _digest(folder: Path) -> str:
+    return sha256(b"".join(file.read_bytes() for file in sorted(folder.glob("*.py")))).hexdigest()
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's own, for which a damaged file or a full disk costs only a compilation."""
+
+    def _index_key(self, sig: object, codegen: object) -> object:
+        folder = Path(self._py_func.__code__.co_filename).parent
+        return super()._index_key(sig, codegen), _digest(folder)
 
     def load_overload(self, sig: object, target_context: object) -> object:
         try:

@@ -1,25 +1,67 @@
-"""The squared exponential kernel, which RGP and SVR share."""
+"""The squared exponential kernel k = exp(-gamma d^2), which RGP and SVR share.
+
+In single precision they work with k - 1, which keeps its digits when every k is close to 1.
+"""
 
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from btcwolf.engine.arrays import Floats
+from btcwolf.engine.arrays import Floats, Singles
+from btcwolf.engine.compiled import inner, kernel
 
 Precision = TypeVar("Precision", np.float32, np.float64)
+f32 = np.float32
 
 
-def squared_distances(a: Floats, b: Floats) -> Floats:
+def squared_distances(a: Floats, b: Floats, precision: type[Precision]) -> NDArray[Precision]:
     # |a|^2 - 2 a.b + |b|^2 as one product, so that the large matrix is written only once.
-    left = np.c_[-2 * a, (a * a).sum(axis=1), np.ones(len(a))]
-    right = np.c_[b, np.ones(len(b)), (b * b).sum(axis=1)]
-    return np.asarray(left @ right.T)
+    left = np.column_stack([-2 * a, (a * a).sum(axis=1), np.ones(len(a))])
+    right = np.column_stack([b, np.ones(len(b)), (b * b).sum(axis=1)])
+    return np.asarray(left.astype(precision) @ right.astype(precision).T)
 
 
-def rbf(squared: NDArray[Precision], gamma: float) -> NDArray[Precision]:
-    """exp(-gamma d^2), held above e^-60 because subnormal numbers are very slow to work with."""
-    exponent: NDArray[Precision] = squared * squared.dtype.type(-gamma)
+def rbf(a: Floats, b: Floats, gamma: float) -> Floats:
+    """Held above e^-60, because subnormal numbers are very slow to work with."""
+    exponent = squared_distances(a, b, np.float64)
+    exponent *= -gamma
     exponent.clip(-60, 0, out=exponent)
-    np.exp(exponent, out=exponent)
-    return exponent
+    return np.asarray(np.exp(exponent, out=exponent))
+
+
+def weighted_sums(squared: Singles, gamma: float, weights: Floats) -> Floats:
+    """K weights, without storing K."""
+    sums = np.empty(len(squared))
+    _weigh(squared, gamma, weights.astype(f32), sums)
+    return np.asarray(sums + weights.sum())
+
+
+@kernel
+def _weigh(squared: Singles, gamma: float, weights: Singles, sums: Floats) -> None:
+    rate = f32(-gamma)
+    for i in range(len(squared)):
+        total = f32(0)
+        for j in range(len(weights)):
+            total += expm1(rate * squared[i, j]) * weights[j]
+        sums[i] = total
+
+
+@inner
+def fill_row(squared: Singles, gamma: float, row: Singles) -> None:
+    """With k - 1."""
+    rate = f32(-gamma)
+    for j in range(len(row)):
+        row[j] = expm1(rate * squared[j])
+
+
+@inner
+def expm1(z: np.float32) -> np.float32:
+    """e^z - 1 for z <= 0, to seven digits. The library's would keep loops from vectorising."""
+    power = (z if z > f32(-20) else f32(-20)) * f32(1.4426950408889634)
+    whole = np.rint(power)
+    r = power - whole
+    tail = f32(9.6180826e-3) + r * (f32(1.3390863e-3) + r * f32(1.5453163e-4))
+    rise = r * (f32(0.6931472) + r * (f32(0.24022651) + r * (f32(5.5503571e-2) + r * tail)))
+    scale = np.int32((np.int32(whole) + 127) << 23).view(f32)
+    return f32(scale * rise + (scale - f32(1)))

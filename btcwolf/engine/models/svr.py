@@ -1,77 +1,100 @@
 """Support vector regression with an RBF kernel, by sequential minimal optimisation.
 
-Pairs are chosen as in libsvm (Fan, Chen and Lin, 2005), in loops that vectorise.
+Pairs are chosen as in libsvm (Fan, Chen and Lin, 2005), in loops that vectorise. The weights sum
+to zero, so K - 1 serves for K. Each of its rows is computed when it is first needed.
 """
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Singles
+from btcwolf.engine.arrays import Floats, Mask, Singles
 from btcwolf.engine.compiled import inner, kernel
 from btcwolf.engine.models import Predictor
-from btcwolf.engine.models.rbf import rbf, squared_distances
+from btcwolf.engine.models.rbf import f32, fill_row, squared_distances, weighted_sums
 from btcwolf.engine.search.spaces import Params
 
 TOLERANCE = 1e-3
 MAX_STEPS_PER_ROW = 100
 BARRED = 1e9  # added to a row's score to keep it from being chosen
+NEAREST = 1e-5  # a smaller squared distance is rounding
+i32 = np.int32
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
-    within = squared_distances(x, x).astype(np.float32)
-    across = squared_distances(query, x)
+    within, across = (squared_distances(rows, x, f32) for rows in (x, query))
 
     def predict(params: Params) -> Floats:
         gamma, limit, epsilon = (float(params[name]) for name in ("gamma", "C", "epsilon"))
-        beta = np.zeros(len(y))
-        state = np.array([y, beta - epsilon, beta + epsilon], np.float32)
-        intercept = _optimise(rbf(within, gamma), limit, epsilon, beta, state)
-        return rbf(across, gamma) @ beta + intercept
+        beta, gram, filled = np.zeros(len(y)), np.empty_like(within), np.zeros(len(y), bool)
+        residual, up, down = state = np.array([y, beta - epsilon, beta + epsilon], f32)
+        _optimise(within, gamma, limit, epsilon, gram, filled, beta, state)
+        intercept = float((residual + up).max() + (residual + down).min()) / 2
+        return weighted_sums(across, gamma, beta) + intercept
 
     return predict
 
 
 @kernel
-def _optimise(gram: Singles, limit: float, epsilon: float, beta: Floats, state: Singles) -> float:
-    """Minimise b'Kb / 2 - y'b + epsilon |b|, with sum(b) = 0 and |b| <= C; give the intercept.
+def _optimise(
+    squared: Singles,
+    gamma: float,
+    limit: float,
+    epsilon: float,
+    gram: Singles,
+    filled: Mask,
+    beta: Floats,
+    state: Singles,
+) -> None:
+    """Minimise b'Kb / 2 - y'b + epsilon |b|, with sum(b) = 0 and |b| <= C.
 
     Raising b_i gains residual_i + up_i, and lowering b_j loses residual_j + down_j.
     """
     residual, up, down = state[0], state[1], state[2]
-    n = len(beta)
-    i = j = 0
-    move = np.float32(0)
-    intercept = 0.0
+    n, flattest = len(beta), f32(gamma * NEAREST)
+    row_bits = i32(2 ** int(np.log2(n) + 1) - 1)
+    raised = lowered = squared[0]  # any row will do before the first move
+    move = intercept = f32(0)
     for _ in range(MAX_STEPS_PER_ROW * n):
-        raised, lowered, best = gram[i], gram[j], -(1 << 62)
+        best = i32(-(2**31))
         for t in range(n):
             residual[t] -= move * (raised[t] - lowered[t])
-            best = max(best, _ranked(residual[t] + up[t], t))
-        i = best & 0xFFFFFFFF
-        top, raised, best, widest = residual[i] + up[i], gram[i], -(1 << 62), -(1 << 62)
+            best = max(best, _ranked(residual[t] + up[t] - intercept, t, row_bits))
+        i = int(best & row_bits)
+        top, raised = residual[i] + up[i], _row(squared, gamma, gram, filled, i)
+        best = widest = i32(0)
         for t in range(n):
             gap = top - residual[t] - down[t]
-            widest = max(widest, _ranked(gap, t))
-            best = max(best, _ranked(gap * abs(gap) / (np.float32(1.000001) - raised[t]), t))
-        j, worst = best & 0xFFFFFFFF, widest & 0xFFFFFFFF
-        violation = top - residual[worst] - down[worst]
-        intercept = top - violation / 2
+            widest = max(widest, f32(gap).view(i32))
+            best = max(best, _ranked(gap * abs(gap) / (flattest + abs(raised[t])), t, row_bits))
+        j, violation = int(best & row_bits), i32(widest).view(f32)
         if violation < TOLERANCE:
             break
+        intercept, lowered = top - violation / f32(2), _row(squared, gamma, gram, filled, j)
         # The objective has a kink at zero, so no step may cross it.
         ceiling, floor = (0.0 if beta[i] < 0 else limit), (0.0 if beta[j] > 0 else -limit)
-        ideal = (top - residual[j] - down[j]) / max(2.0 - 2.0 * raised[j], 1e-12)
+        ideal = (top - residual[j] - down[j]) / (2 * max(-raised[j], flattest))
         step = min(ideal, ceiling - beta[i], beta[j] - floor)
         beta[i] = ceiling if step == ceiling - beta[i] else beta[i] + step
         beta[j] = floor if step == beta[j] - floor else beta[j] - step
-        move = np.float32(step)
+        move = f32(step)
         for t in (i, j):
             up[t] = -BARRED if beta[t] >= limit else epsilon if beta[t] < 0 else -epsilon
             down[t] = BARRED if beta[t] <= -limit else -epsilon if beta[t] > 0 else epsilon
-    return intercept
 
 
 @inner
-def _ranked(score: np.float32, row: int) -> int:
-    """An integer that sorts as `score` does and ends in `row`: an argmax that vectorises."""
-    bits = np.int64(np.float32(score).view(np.int32))
-    return (bits ^ (bits >> 31 & 0x7FFFFFFF)) << 32 | row  # type: ignore[return-value]
+def _row(squared: Singles, gamma: float, gram: Singles, filled: Mask, i: int) -> Singles:
+    row: Singles = gram[i]
+    if not filled[i]:
+        fill_row(squared[i], gamma, row)
+        filled[i] = True
+    return row
+
+
+@inner
+def _ranked(score: np.float32, row: int, row_bits: np.int32) -> np.int32:
+    """An integer that sorts as `score` does, but for its last bits, which are `row`.
+
+    So an argmax vectorises.
+    """
+    bits = f32(score).view(i32)
+    return i32(i32(bits ^ i32(bits >> 31 & 0x7FFFFFFF)) & i32(~row_bits) | i32(row))

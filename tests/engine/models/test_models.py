@@ -9,7 +9,7 @@ from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from btcwolf.engine.methods import MODELS
-from btcwolf.engine.models import low_rank
+from btcwolf.engine.models import conjugate, low_rank, rbf
 from btcwolf.engine.search.spaces import params_at
 
 seeds, places = st.integers(0, 999), st.tuples(*[st.floats(0, 1)] * 3)
@@ -38,7 +38,38 @@ def test_rgp_equals_scikit_learn_by_either_solver(seed, place):
     x, y, query = problem(seed)
     p, predicted = ours("rgp", place, x, y, query)
     theirs = GaussianProcessRegressor(kernels.RBF(p["length"]), alpha=p["noise"], optimizer=None)
-    np.testing.assert_allclose(predicted, theirs.fit(x, y).predict(query), atol=1e-6)
+    np.testing.assert_allclose(predicted, theirs.fit(x, y).predict(query), atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("length", "noise", "iterated"),
+    [(30, 1e-3, True), (100, 1e-3, True), (8, 0.3, True), (1.5, 10, True), (3, 1e-3, False)],
+)
+def test_rgp_iterates_where_that_pays_and_keeps_three_digits(length, noise, iterated):
+    rng = np.random.default_rng(0)
+    x = rng.standard_t(5, (703, 12)).clip(-8, 8)
+    x[100:150] = x[100]  # a market that was shut
+    x, y, query = x[:603], 0.3 * x[:603, 0] + rng.normal(size=603), x[603:]
+    theirs = GaussianProcessRegressor(kernels.RBF(length), alpha=noise, optimizer=None).fit(x, y)
+    predicted = preparer("rgp")(x, y, query, 0)({"length": length, "noise": noise})
+    np.testing.assert_allclose(predicted, theirs.predict(query), atol=1e-3)
+    squared = rbf.squared_distances(x, x, np.float32)
+    assert (conjugate.solve(squared, y, 0.5 / length**2, noise, 75) is not None) == iterated
+
+
+def test_the_kernel_less_one_keeps_its_digits_however_small_it_is():
+    squared, row = np.geomspace(1e-12, 1e3, 999, dtype=np.float32), np.empty(999, np.float32)
+    rbf.fill_row(squared, 1.0, row)
+    np.testing.assert_allclose(row, np.expm1(-squared.astype(float)), rtol=4e-7)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_candidate_does_not_depend_on_those_before_it(model):
+    space, data = MODELS[model].space, problem(2)
+    candidates = [params_at(space, at) for at in np.random.default_rng(0).random((6, len(space)))]
+    one, other = (preparer(model)(*data, 0) for _ in range(2))
+    backwards = [other(params) for params in reversed(candidates)]
+    np.testing.assert_array_equal([one(params) for params in candidates], backwards[::-1])
 
 
 @pytest.mark.parametrize(("length", "is_low_rank"), [(3, False), (300, True), (1e4, True)])
