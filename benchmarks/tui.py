@@ -33,7 +33,7 @@ KEYS = (
 TOUR = (
     ("Modes", "3", "mode 5"),
     ("Hunt, until the run is done", "r", "Done:"),
-    ("Results", "4", "Forecast against actual"),
+    ("Results", "4", "Moves, %"),
     ("Results, one system", "\r", "Cumulative"),
     ("Back to its hunt", "h", "Leaders"),
     ("Forecast", "5f", "Really covered"),

@@ -6,7 +6,7 @@ from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import Format
 from btcwolf.cli.output import Page, emit, say
 from btcwolf.runs import Run
-from btcwolf.views import plots, records, results, scores
+from btcwolf.views import drawings, plots, records, results, scores
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.findings import describe_findings
 from btcwolf.views.scored import horizons_table, scored_record
@@ -67,8 +67,11 @@ def _print_tables(page: Page, run: Run, compare: bool) -> None:
 
 def _draw(page: Page, run: Run) -> None:
     result = run.front_runner
-    page.chart(plots.forecast_chart(run, result, page.skin))
-    title = f"Convergence, {plots.titled(run, result.system)}"
+    name = plots.titled(run, result.system)
+    page.chart(plots.chart(drawings.forecasts(run, result), page.skin, name))
+    for drawing in drawings.trading(run, result):
+        page.chart(plots.chart(drawing, page.skin, name, height=11))
+    title = f"Convergence, {name}"
     if result.space:
         curves = plots.convergence(result.hunt)
         page.chart(convergence_chart(*curves, page.skin, title=title, base=scores.base(run)))

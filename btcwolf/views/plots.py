@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
-from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.methods import System
 from btcwolf.engine.search.gwo import Snapshot
 from btcwolf.prices.series import PriceSeries
@@ -16,7 +15,8 @@ from btcwolf.views import numbers, scores
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
-from btcwolf.views.charts.timeline import Band, Level, Line, Stretch, time_chart
+from btcwolf.views.charts.timeline import Line, Stretch, time_chart
+from btcwolf.views.drawings import Drawing
 from btcwolf.views.results import bars
 from btcwolf.views.skin import Skin
 
@@ -31,29 +31,12 @@ def price_chart(series: PriceSeries, skin: Skin, test: int | None = None) -> Cha
     return time_chart(series.bars.times, lines, skin, stretch=stretch)
 
 
-def forecast_chart(run: Run, result: SystemResult, skin: Skin, title: str = "") -> Chart:
-    tested = run.target.tested(result.forecasts)
-    lines = [Line("actual", run.board.actual), Line("forecast", tested.points, "forecast")]
-    band = None if run.settings.look_ahead else Band("90%", *tested.band)
-    title = title or titled(run, result.system)
-    return time_chart(run.test_times, lines, skin, title=title, band=band)
-
-
-def excess_error(run: Run, result: SystemResult) -> Floats:
-    """Loss accumulated beyond the benchmark's, in percent of its total: below 0 is better."""
-    naive = run.board.losses(run.board.references[run.target.benchmark])
-    excess = np.cumsum(run.board.losses(result.forecasts) - naive)
-    return np.asarray(100 * excess / (naive.sum() or 1))
-
-
-def excess_error_chart(run: Run, result: SystemResult, skin: Skin) -> Chart:
-    line = Line(f"% over {scores.benchmark(run)}", excess_error(run, result), "forecast")
-    title, level = f"Cumulative {loss_name(run)}", Level(scores.benchmark(run), 0)
-    return time_chart(run.test_times, [line], skin, title=title, level=level, height=10)
-
-
-def loss_name(run: Run) -> str:
-    return "QLIKE" if scores.is_volatility(run) else "squared error"
+def chart(drawing: Drawing, skin: Skin, whose: str = "", height: int = 16) -> Chart:
+    title, times, lines, band, level, dots, log = drawing
+    title = f"{whose}: {title}" if whose else title
+    return time_chart(
+        times, lines, skin, title=title, band=band, level=level, dots=dots, log=log, height=height
+    )
 
 
 def ratio_title(run: Run) -> str:

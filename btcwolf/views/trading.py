@@ -1,6 +1,7 @@
 """Did it make money? Each forecaster's trading, beside buy and hold."""
 
 import math
+from dataclasses import replace
 
 from btcwolf.engine.evaluate.scores import SIGNIFICANCE
 from btcwolf.runs import Run
@@ -11,13 +12,19 @@ from btcwolf.views.table import Column, Row, Table
 
 def trading_tables(run: Run) -> list[Table]:
     """One, or none where nothing can be traded."""
-    if not (figures := scores.trading_figures(run)):
+    if not scores.is_tradable(run):
         return []
-    columns = [Column("System", left=True), *(Column(figure.header) for figure in figures)]
     lines = [*scores.holding_lines(run), *scores.lines(run)[1:]]  # naive never trades
-    rows = [Row([line.label, *map(line.cell, figures)], line.role) for line in lines]
     title = titled("Trading", run)
-    return [Table(title, columns, rows, [_meanings(run), *[_answer(run)] * bool(run.results)])]
+    notes = [_meanings(run), *[_answer(run)] * bool(run.results)]
+    return [replace(trading_table(run, lines), title=title, notes=notes)]
+
+
+def trading_table(run: Run, lines: list[scores.Line]) -> Table:
+    figures = scores.trading_figures(run)
+    columns = [Column("System", left=True), *(Column(f.header) for f in figures)]
+    rows = [Row([line.label, *map(line.cell, figures)], line.role) for line in lines]
+    return Table("", columns, rows)
 
 
 def _meanings(run: Run) -> str:

@@ -50,6 +50,10 @@ def test_a_look_ahead_system_in_the_light_theme(picture):
     assert picture("results", SMALL, "enter", protocol="whole", theme="light")
 
 
+def test_a_systems_trading(picture):
+    assert picture("results", SMALL, "enter", "p")
+
+
 def test_ascii_without_colour(picture, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     assert picture("hunt", SMALL, ascii=True)

@@ -9,7 +9,7 @@ from rich.style import Style
 from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.views.charts.axis import Axis
 from btcwolf.views.charts.grid import Grid
-from btcwolf.views.charts.raster import AS_ASCII, AS_BRAILLE, bins, rasterise
+from btcwolf.views.charts.raster import AS_ASCII, AS_BRAILLE, bins, rasterise, scattered
 from btcwolf.views.skin import Role, Skin
 
 
@@ -105,6 +105,19 @@ class Plot:
         won = np.bitwise_count(new) + alternate > np.bitwise_count(old)
         self.grid.ink(rows[won], columns[won], style)
 
+    def scatter(self, x: Floats, y: Floats, style: Style) -> None:
+        """One braille dot for each point."""
+        dots = scattered(self.x.place(x), self.y.place(y), self.columns, self.rows)
+        rows, columns = np.nonzero(dots)
+        glyphs = AS_BRAILLE[dots[rows, columns]].tolist()
+        self.grid.put(self.top + rows, self.left + columns, glyphs, style)
+
+    def count(self, x: Floats, y: Floats) -> Ints:
+        """How many points fall in each cell of the grid."""
+        known, counts = ~np.isnan(x + y), np.zeros(self.grid.cells.shape, dtype=np.int64)
+        np.add.at(counts, (self.row(y[known]), self.column(x[known])), 1)
+        return counts
+
     def covered(self, value: float) -> float:
         """The share of a value's row that lines run through."""
         return float((self._dots[self.row(value) - self.top] > 0).mean())
@@ -118,19 +131,23 @@ class Plot:
             self.grid.put(self.top + row, self.left + np.flatnonzero(cells), "⣿", style)
 
     def between(self, x: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
-        """The rows and columns of the cells from one line to the other."""
-        if len(x) == 0:
+        """The rows and columns of the cells from one line to the other.
+
+        A column of many points shows their mean: the extremes would swallow every miss.
+        """
+        known = np.isfinite(low + high)
+        if not known.any():
             return np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64)
         places, middles = self.x.place(x), (np.arange(self.columns) + 0.5) / self.columns
-        columns = np.r_[bins(places, self.columns), np.arange(self.columns)]
-        lowest, highest = np.full((2, self.columns), np.nan)
+        columns = bins(places, self.columns)[known]
+        counts, edges = np.bincount(columns, minlength=self.columns), []
         for line in map(self.y.place, (low, high)):
-            values = np.r_[line, np.interp(middles, places, line, np.nan, np.nan)]
-            np.fmin.at(lowest, columns, values)
-            np.fmax.at(highest, columns, values)
+            means = np.bincount(columns, line[known], self.columns) / counts
+            edges.append(np.where(counts, means, np.interp(middles, places, line, np.nan, np.nan)))
+        lowest, highest = np.sort(edges, axis=0)
         levels = np.arange(self.rows)[::-1, None]
         inside = (bins(lowest, self.rows) <= levels) & (levels <= bins(highest, self.rows))
-        rows, columns = np.nonzero(inside & ~np.isnan(lowest))
+        rows, columns = np.nonzero(inside & ~np.isnan(lowest + highest))
         return self.top + rows, self.left + columns
 
     def say(self, message: str) -> None:

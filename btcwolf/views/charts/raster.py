@@ -31,7 +31,13 @@ def strokes(starts: Floats, ends: Floats, width: int, height: int) -> Ints:
     """The dots of straight strokes, in any direction, between points of the unit square."""
     shares = np.linspace(0, 1, max(width * DOTS_ACROSS, height * DOTS_UP))[:, None, None]
     points = (starts + shares * (ends - starts)).reshape(-1, 2)
-    x, y = points[np.isfinite(points).all(axis=1)].T
+    return scattered(points[:, 0], points[:, 1], width, height)
+
+
+def scattered(x: Floats, y: Floats, width: int, height: int) -> Ints:
+    """The dots of separate points in the unit square."""
+    known = np.isfinite(x + y)
+    x, y = x[known], y[known]
     rows, down = np.divmod(height * DOTS_UP - 1 - bins(y, height * DOTS_UP), DOTS_UP)
     columns, across = np.divmod(bins(x, width * DOTS_ACROSS), DOTS_ACROSS)
     dots = np.zeros((height, width), dtype=np.int64)

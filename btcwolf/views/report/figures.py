@@ -15,18 +15,19 @@ from btcwolf.engine.settings import Settings
 from btcwolf.jobs.decompose import decompose_series
 from btcwolf.jobs.placings import Forecaster, Placing, finishes
 from btcwolf.runs import Run
-from btcwolf.views import numbers, plots, scores
+from btcwolf.views import drawings, numbers, plots, scores
 from btcwolf.views.batch import label_of
+from btcwolf.views.drawings import Drawing
 from btcwolf.views.report.drawing import Picture, name_ticks
 from btcwolf.views.series import describe_modes
 from btcwolf.views.skin import Skin
 
 WIDTH = 7.0  # inches, as a page's two columns together
-DENSE = 5000  # points, beyond which a band is embedded as an image to keep the file small
+DENSE = 5000  # points, beyond which bands and dots are embedded as images to keep the file small
 OFF_SCALE = 2  # a baseline this far behind, as naive is on volatility, would squash the rest
 SKIN = Skin(dark=False)
 TINT = "#e8710a"
-RUN_PICTURES = "ratios", "forecast", "convergence", "modes"
+RUN_PICTURES = "ratios", "forecast", "trading", "convergence", "modes"
 
 
 def pictures(run: Run) -> dict[str, Picture]:
@@ -42,17 +43,20 @@ def pictures(run: Run) -> dict[str, Picture]:
     )
     decomps = (system.decomp for system in (result.system, *run.systems))
     decomp = next((each for each in decomps if each.load), DECOMPOSITIONS["vmd"])
-    drawn = (
-        Picture(f"In the test: {_ratio_title(run)}.", partial(_heat_map, run)),
-        Picture(f"Forecast against actual for {name}{chosen}.", partial(_forecasts, run, result)),
-        Picture(f"Convergence of the search for {name}.", partial(_convergence, run, result)),
-        Picture(describe_modes(decomp, causal=False), partial(_modes, run, decomp)),
-    )
-    found = dict(zip(RUN_PICTURES, drawn, strict=True))
+    test = drawings.forecasts(run, result), drawings.excess_error(run, result)
+    found = {
+        "ratios": Picture(f"In the test: {_ratio_title(run)}.", partial(_heat_map, run)),
+        "forecast": Picture(f"Forecast and outcome for {name}{chosen}.", partial(_stacked, *test)),
+    }
+    if trading := drawings.trading(run, result):
+        caption = f"Trading on {name} beside buy and hold, after a fee of {run.fee:g}% a trade."
+        found["trading"] = Picture(caption, partial(_stacked, *trading))
+    if len(result.hunt) > 1:  # something was searched
+        caption = f"Convergence of the search for {name}."
+        found["convergence"] = Picture(caption, partial(_convergence, run, result))
+    found["modes"] = Picture(describe_modes(decomp, causal=False), partial(_modes, run, decomp))
     if run.outside:
         del found["ratios"], found["modes"]
-    if len(result.hunt) < 2:  # nothing was searched
-        del found["convergence"]
     return found
 
 
@@ -108,21 +112,37 @@ def _heat_map(run: Run) -> Figure:
     return figure
 
 
-def _forecasts(run: Run, result: SystemResult) -> Figure:
-    figure, times = Figure(figsize=(WIDTH, 4)), run.test_times
-    tested = run.target.tested(result.forecasts)
-    top, bottom = figure.subplots(2, sharex=True, height_ratios=(5, 2))
-    if not run.settings.look_ahead:
-        band = top.fill_between(times, *tested.band, label="90% interval")
-        band.set(color=TINT, alpha=0.15, linewidth=0, rasterized=len(times) > DENSE)
-    top.plot(times, run.board.actual, color=SKIN.hex("ink"), label="Actual")
-    top.plot(times, tested.points, color=TINT, label="Forecast")
-    top.set_ylabel(run.settings.target.capitalize())
+def _stacked(upper: Drawing, lower: Drawing) -> Figure:
+    figure = Figure(figsize=(WIDTH, 4.4))
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    _render(top, upper)
+    _render(bottom, lower)
     _legend(top)
-    bottom.axhline(0, color=SKIN.hex("naive"), linestyle="--")
-    bottom.plot(times, plots.excess_error(run, result), color=TINT)
-    bottom.set_ylabel(f"{plots.loss_name(run)}\nover {scores.benchmark(run)}, %")
     return figure
+
+
+def _render(axes: Axes, drawing: Drawing) -> None:
+    title, times, lines, band, level, dots, log = drawing
+    dense = len(times) > DENSE
+    if dots:
+        size = float(np.clip(60 / len(times) ** 0.5, 1.6, 3))
+        kinds = (
+            (~dots.marked, dots.name, dots.role, "o", size * 0.7),
+            (dots.marked, dots.mark, dots.mark_role, "x", size + 0.8),
+        )
+        for which, name, role, marker, points in kinds:
+            (drawn,) = axes.plot(times[which], dots.values[which], marker, label=name)
+            drawn.set(color=SKIN.hex(role), markersize=points, rasterized=dense)
+            drawn.set(markeredgewidth=0.7 * (marker == "x"))
+    for line in lines:
+        axes.plot(times, line.values, color=SKIN.hex(line.role), label=line.name, linewidth=0.8)
+    if band:
+        shade = axes.fill_between(times, band.low, band.high, label=band.name)
+        shade.set(color=SKIN.hex(band.role), alpha=0.15, linewidth=0, rasterized=dense)
+    if level:
+        axes.axhline(level.value, color=SKIN.hex(level.role), linestyle="--")
+    axes.set_yscale("log" if log else "linear")
+    axes.set_title(title, loc="left", fontsize=9)
 
 
 def _convergence(run: Run, result: SystemResult) -> Figure:
@@ -155,4 +175,4 @@ def _modes(run: Run, decomp: Method) -> Figure:
 
 
 def _legend(axes: Axes) -> None:
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0, columnspacing=1)

@@ -18,7 +18,7 @@ from btcwolf.views.charts.fan import fan_chart
 from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
 from btcwolf.views.charts.pack import PackAxis, pack_chart
-from btcwolf.views.charts.timeline import Band, Level, Line, time_chart
+from btcwolf.views.charts.timeline import Band, Dots, Level, Line, time_chart
 from btcwolf.views.skin import Skin
 from tests.support import random_walk
 
@@ -60,6 +60,7 @@ def every_chart(values, skin, text="title"):
     return [
         time_chart(times, lines[:1], skin, title=text),
         time_chart(times, lines, skin, title=text, band=band, level=level),
+        time_chart(times, lines[:1], skin, band=band, dots=Dots(text, values, values > a, text)),
         convergence_chart(values, values[::-1], skin, title=text),
         pack_chart(np.array([pack, pack]), pack[:3], axis, axis, skin, title=text),
         modes_chart(times, [values] * rows, [text] * rows, [text] * rows, skin, title=text),
@@ -105,7 +106,7 @@ def test_only_bands_and_heat_paint_a_background():
         any(part.style.bgcolor for line in segments(chart, 80, 24) for part in line)
         for chart in every_chart(WALK.close[:22] / 100, Skin())
     ]
-    assert painted == [False, True, False, False, False, True, True]
+    assert painted == [False, True, True, False, False, False, True, True]
 
 
 def test_titles_stay_text_and_the_height_argument_is_the_fallback():

@@ -22,7 +22,7 @@ from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.options import Field
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
-from btcwolf.views import plots, scores
+from btcwolf.views import drawings, plots, scores
 from btcwolf.views.records import runs_csv
 from btcwolf.views.results import describe_test
 from btcwolf.views.skin import Role, Skin
@@ -102,7 +102,8 @@ class ResultsPane(Pane, can_focus=False):
         mark = "* LOOK-AHEAD · " * run.settings.look_ahead
         entitle(self.sheet, mark + describe_test(run), border_keys(*keys))
         entitle(self._heat, plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead)
-        entitle(self._preview, "Forecast against actual", border_keys(("h", "Replay its hunt")))
+        name = plots.titled(run, self.system) if self.system else ""
+        entitle(self._preview, name, border_keys(("h", "Replay its hunt")))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.session.run is not None and (action != "clear" or self._filter.display)
@@ -216,7 +217,7 @@ class ResultsPane(Pane, can_focus=False):
         run, system = self.session.run, self.system
         if run is None or system is None or system not in run.results:
             return notice(skin, "No forecasts", "Choose a system that has finished.")
-        return plots.forecast_chart(run, run.results[system], skin)
+        return plots.chart(drawings.forecasts(run, run.results[system]), skin)
 
     def _draw_verdict(self, skin: Skin) -> RenderableType:
         run = self.session.run

@@ -1,0 +1,78 @@
+"""What is plotted of a system's test. The terminal and matplotlib only render these."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from btcwolf.engine.arrays import Floats, Times
+from btcwolf.engine.backtest.results import SystemResult
+from btcwolf.runs import Run
+from btcwolf.views import numbers, scores
+from btcwolf.views.charts.axis import LARGEST
+from btcwolf.views.charts.timeline import Band, Dots, Level, Line
+from btcwolf.views.results import bars
+
+LOG_FROM = 20  # the ratio of highest to lowest equity that calls for a logarithmic axis
+
+
+class Drawing(NamedTuple):
+    """The title names what the upright axis measures."""
+
+    title: str
+    times: Times
+    lines: list[Line]
+    band: Band | None = None
+    level: Level | None = None
+    dots: Dots | None = None
+    log: bool = False
+
+
+def forecasts(run: Run, result: SystemResult) -> Drawing:
+    """As prices, a forecast and its outcome lie on top of each other, so the moves are drawn."""
+    tested, actual = run.target.tested(result.forecasts), run.board.actual
+    title, (came, called, low, high) = _as_plotted(run, actual, tested.points, *tested.band)
+    forecast, band = Line("forecast", called, "forecast"), Band("90%", low, high)
+    if run.settings.look_ahead:  # it has no honest band, and the likeness is what there is to see
+        return Drawing(title, run.test_times, [Line("actual", came), forecast])
+    if scores.is_volatility(run):
+        return Drawing(title, run.test_times, [Line("actual", came), forecast], band)
+    missed = (actual < tested.band[0]) | (actual > tested.band[1])
+    dots = Dots("actual", came, missed, f"missed {numbers.percent(missed.mean(), 0)}")
+    return Drawing(title, run.test_times, [forecast], band, dots=dots)
+
+
+def _as_plotted(run: Run, *columns: Floats) -> tuple[str, Floats]:
+    """With a title. Moves are in price where the price crosses zero."""
+    values, previous, horizon = np.array(columns), run.board.previous, run.settings.horizon
+    span = f" over {bars(run.series, horizon)}" * (horizon > 1)
+    if scores.is_volatility(run):
+        return f"Volatility{span}", values
+    if run.board.market is None:
+        return f"Moves{span}", values - previous
+    return f"Moves{span}, %", 100 * (values / previous - 1)
+
+
+def excess_error(run: Run, result: SystemResult) -> Drawing:
+    """Loss accumulated beyond the benchmark's, in percent of its total: below 0 is better."""
+    theirs = run.board.losses(run.board.references[run.target.benchmark])
+    excess = 100 * np.cumsum(run.board.losses(result.forecasts) - theirs) / (theirs.sum() or 1)
+    loss, rival = "QLIKE" if scores.is_volatility(run) else "squared error", scores.benchmark(run)
+    title, line = f"Cumulative {loss}, % over {rival}", Line("", excess, "forecast")
+    return Drawing(title, run.test_times, [line], level=Level(rival, 0))
+
+
+def trading(run: Run, result: SystemResult) -> list[Drawing]:
+    """Equity and drawdown beside buy and hold's; nothing for a system that does not trade."""
+    if (rule := run.board.account(result.forecasts)) is None:
+        return []
+    held, times = rule.market.hold(), rule.market.bars.times
+    equity = 100 * np.clip([rule.equity, held.equity], 1 / LARGEST, LARGEST)
+    log = bool(equity.max() > LOG_FROM * equity.min())
+    return [
+        Drawing("Equity, from 100", times, _beside_holding(*equity), log=log),
+        Drawing("Drawdown, %", times, _beside_holding(-rule.drawdown, -held.drawdown)),
+    ]
+
+
+def _beside_holding(rule: Floats, held: Floats) -> list[Line]:
+    return [Line(scores.HOLDING.lower(), held), Line("long or flat", rule, "forecast")]
