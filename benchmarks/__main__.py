@@ -12,6 +12,7 @@ from benchmarks import (
     kernels,
     own_methods,
     resilience,
+    trader,
     tui,
     volatility,
 )
@@ -33,6 +34,8 @@ SECTIONS = {
     "own": own_methods.main,
     "tui": tui.main,
     "panes": tui.every_pane,
+    "luck": trader.luck,
+    "watch": trader.watchlist,
     "store": resilience.main,
 }
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from btcwolf.api.functions import Result, decompose, load_prices, run
     from btcwolf.api.score import score
     from btcwolf.api.transformer import CausalModes
+    from btcwolf.api.watch import watch
 
 __version__ = "0.2.0"
 __all__ = [
@@ -25,8 +26,9 @@ __all__ = [
     "load_prices",
     "run",
     "score",
+    "watch",
 ]
-_HOMES = {"CausalModes": "transformer", "audit": "audit", "forecast": "forecast", "score": "score"}
+_HOMES = {"CausalModes": "transformer"} | {n: n for n in ("audit", "forecast", "score", "watch")}
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from btcwolf import __version__
-from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, score, tui
+from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, score, tui, watch
 from btcwolf.cli.command import StrictCommand, command
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.exits import reported
@@ -24,6 +24,7 @@ for function in (
     score.score,
     forecast.forecast,
     forecast.track,
+    watch.watch,
     decompose.decompose,
     paper.paper,
     audit.audit,

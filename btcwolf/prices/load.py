@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def load(source: Source, *, current: bool = False) -> PriceSeries:
+def load(source: Source, *, current: bool = False, offline: bool = False) -> PriceSeries:
     """Read a file, a ticker or the sample. Each reader is imported only when it is needed.
 
     With `current`, a ticker without a past `end` must have its latest completed bar.
+    With `offline`, it comes from the cache, however old.
     """
     _check_options(source)
     span = Span.parse(source.start, source.end)
@@ -26,7 +27,7 @@ def load(source: Source, *, current: bool = False) -> PriceSeries:
     if source.ticker is not None:
         from btcwolf.prices.yahoo.reader import read_ticker
 
-        return read_ticker(source.ticker, source.column, span, current=current)
+        return read_ticker(source.ticker, source.column, span, current=current, offline=offline)
     return read_sample(span)
 
 

@@ -38,7 +38,7 @@ def test_every_table_and_figure_compiles_whatever_the_names(cli, tmp_path):
     included = re.findall(r"\{(figures/.*?|tables/.*?)(?:\.pdf)?\}", document)
     made = [*tmp_path.glob("figures/*"), *tmp_path.glob("tables/*")]
     assert sorted(included) == sorted(f"{file.parent.name}/{file.stem}" for file in made)
-    assert len(made) == 5 + 3
+    assert len(made) == 6 + 3
     assert faults_in(tmp_path / "report.tex") == []
 
 

@@ -24,9 +24,11 @@ _CLOSE, _ADJUSTED = "Close", "Adj Close"
 _COLUMNS = {"close": _CLOSE, "adjclose": _ADJUSTED}
 
 
-def read_ticker(ticker: str, column: str | None, span: Span, *, current: bool) -> PriceSeries:
+def read_ticker(
+    ticker: str, column: str | None, span: Span, *, current: bool, offline: bool
+) -> PriceSeries:
     symbol, column, now = _symbol(ticker), _column(column), clock.now()
-    history, notes = _history(symbol, span, now)
+    history, notes = _cached(symbol) if offline else _history(symbol, span, now)
     span = _bounded(span, history)
     missing = history.missing_day()
     if missing is not None and (span.end is None or missing <= span.end):
@@ -73,8 +75,7 @@ def _history(symbol: str, span: Span, now: np.datetime64) -> tuple[History, list
     elif not saved.may_have_changed(_bounded(span, saved), now):
         return saved, []
     else:
-        fetched = np.datetime_as_string(saved.reply.fetched, "m").replace("T", " ")
-        used = f"Used the prices saved at {fetched} UTC."
+        used = _used(saved)
         try:
             history = _fetch(symbol, None)
         except (InputError, SourceError) as error:
@@ -83,6 +84,17 @@ def _history(symbol: str, span: Span, now: np.datetime64) -> tuple[History, list
             return saved, [f"{used} Yahoo has since lost the bar for {saved.last_day}."]
     cache.remember(symbol, history.reply)
     return history, []
+
+
+def _cached(symbol: str) -> tuple[History, list[str]]:
+    if (saved := cache.recall(symbol)) is None:
+        raise SourceError(f"No prices of {symbol} are saved yet, and Yahoo was not asked.")
+    return saved, [_used(saved)]
+
+
+def _used(saved: History) -> str:
+    fetched = np.datetime_as_string(saved.reply.fetched, "m").replace("T", " ")
+    return f"Used the prices saved at {fetched} UTC."
 
 
 def _fetch(symbol: str, saved: History | None) -> History:
