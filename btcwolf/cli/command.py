@@ -23,6 +23,7 @@ _GIVEN_ONCE = {
     **dict.fromkeys(("decomp", "model"), "Join several with commas."),
     **dict.fromkeys(("column", "symbol", "sheet", "method", "features", "forecaster"), ""),
     **dict.fromkeys(("forecasts", "series"), ""),
+    **dict.fromkeys(("stop", "take_profit"), ""),
     **dict.fromkeys(("predictions", "output", "report"), ""),
 }
 

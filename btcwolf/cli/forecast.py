@@ -6,10 +6,28 @@ from typing import Annotated
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit, code_of
 from btcwolf.cli.options import option
+from btcwolf.cli.run import PredictionsOption
 from btcwolf.errors import InputError, StoreError
 from btcwolf.prices.source import LIVE_TICKER, Source
 
 LATEST_SHOWN = 15
+
+HorizonsOption = Annotated[str, option("Trade", "Bars ahead, one or several: 1,7,30.", "LIST")]
+StopOption = Annotated[str | None, option("Trade", "A stop: -5%, 65k; above, if short.", "LEVEL")]
+ProfitOption = Annotated[str | None, option("Trade", "A take-profit: +10%, $72,500.", "LEVEL")]
+CapitalOption = Annotated[str | None, option("Trade", "The money that you have: 100k.", "SUM")]
+RiskOption = Annotated[
+    str | None, option("Trade", "Size a position to this 99% value at risk: 2%, $500.", "LOSS")
+]
+PriceOption = Annotated[
+    list[str] | None,
+    option(
+        "Trade",
+        "Give the chance of closing above and below it; repeatable.",
+        "PRICE",
+        *("--price", "--above", "--below"),
+    ),
+]
 
 
 def forecast(
@@ -17,58 +35,52 @@ def forecast(
     systems: options.SystemOptions,
     settings: options.NextPriceOptions,
     execution: options.ExecutionOptions,
-    price: Annotated[
-        list[float] | None,
-        option(
-            "Output",
-            "Give the chance of closing above and below it; repeatable.",
-            "PRICE",
-            *("--price", "--above", "--below"),
-        ),
-    ] = None,
+    horizon: HorizonsOption = "1",
+    stop: StopOption = None,
+    take_profit: ProfitOption = None,
+    capital: CapitalOption = None,
+    risk: RiskOption = None,
+    price: PriceOption = None,
     format: options.FormatOption = "table",
+    predictions: PredictionsOption = None,
 ) -> Exit:
-    """Forecast the next bar, with intervals.
+    """Forecast ranges and risks, one or more bars ahead.
 
     With no source, it fetches BTC-USD from Yahoo.
 
     \b
     Examples:
-      btcwolf forecast --price 100000
-      btcwolf forecast --ticker SPY --format json
+      btcwolf forecast --horizon 1,7,30 --stop -5% --take-profit +10%
+      btcwolf forecast --ticker SPY --capital 100k --risk 2% --format json
       btcwolf forecast --data prices.csv --decomp all --model rgp,svr
     """
-    from btcwolf.cli.output import Page, emit, introduce, say
+    from btcwolf.cli.output import introduce, say
     from btcwolf.cli.progress import working
     from btcwolf.cli.show import conclude
+    from btcwolf.cli.show_forecast import show_forecast
     from btcwolf.jobs import forecast as job
-    from btcwolf.views import forecast as views
-    from btcwolf.views.records import to_csv, to_json
-    from btcwolf.views.results import describe_source
+    from btcwolf.jobs.horizons import read_horizons
+    from btcwolf.jobs.output_files import check_target, write_output
+    from btcwolf.jobs.trade import Question
+    from btcwolf.views.forecast.data import predictions_csv
+    from btcwolf.views.forecast.words import LATE
 
-    prices = list(dict.fromkeys(price or ()))
+    horizons = read_horizons(horizon)
+    question = Question(price or (), stop, take_profit, capital, risk)
+    if predictions:
+        check_target(predictions, source.data)
     if source.data is None and source.ticker is None:
         source = replace(source, ticker=LIVE_TICKER)
     with working(execution) as watched:
-        made = job.forecast(source, systems, settings, watched, prices)
+        made = job.forecast(source, systems, settings, watched, horizons, question)
     introduce(made.run.series, named=format == "table")
-    if format == "json":
-        emit(to_json(views.forecast_record(made, prices)))
-    elif format == "csv":
-        emit(to_csv(views.forecast_rows(made, prices), views.FORECAST_FIELDS))
-    else:
-        page = Page()
-        page.line(describe_source(made.run.series))
-        page.line(views.headline(made), bold=True)
-        page.line()
-        if page.terminal:
-            page.chart(views.fan(made, page.skin, prices[0] if prices else None))
-        page.table(views.intervals_table(made))
-        for asked in prices:
-            page.line(views.chances(made, asked), bold=True)
-        page.line(views.skill(made))
+    try:
+        show_forecast(made, format)
+    finally:  # the file is wanted even if the output cannot be written
+        if predictions:
+            write_output(predictions, predictions_csv(made))
     if made.late:
-        say(views.LATE, "warning")
+        say(LATE, "warning")
     code = conclude([replace(made.run, unsaved=None) if made.unsaved else made.run])
     if made.unsaved:
         raise StoreError(f"The forecast was not saved. {made.unsaved}")
@@ -87,7 +99,7 @@ def track(source: options.SourceOptions, format: options.FormatOption = "table")
     """
     from btcwolf.cli.output import Page, emit, say
     from btcwolf.jobs import track as job
-    from btcwolf.views import forecast as views
+    from btcwolf.views import track as views
     from btcwolf.views.records import to_csv, to_json
 
     if source != Source() and source.data is None and source.ticker is None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from btcwolf.engine.arrays import Times
 from btcwolf.prices import cadence
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
@@ -47,7 +48,7 @@ def _scale(issued: Issued, asset: Source, series: PriceSeries) -> float | None:
 def _news(saved: SavedForecast, series: PriceSeries, scale: float) -> Outcome | None:
     """The outcome in the forecast's own units, unless it is known or an older copy disputes it."""
     times, known = series.bars.times, saved.outcome
-    row = int(np.searchsorted(times, np.datetime64(saved.issued.last_date, "s"), "right"))
+    row = _candidate(saved.issued, times)
     if row == len(times) or (known and times[-1] < np.datetime64(known.seen_to, "s")):
         return None
     date, seen_to = series.iso(times[[row, -1]])
@@ -57,8 +58,18 @@ def _news(saved: SavedForecast, series: PriceSeries, scale: float) -> Outcome | 
     return None if outcome == known else outcome
 
 
+def _candidate(issued: Issued, times: Times) -> int:
+    """The next bar or, for a longer horizon, the first that is due, whatever is missing before."""
+    row = int(np.searchsorted(times, np.datetime64(issued.last_date, "s"), "right"))
+    if issued.horizon == 1:
+        return row
+    step = cadence.usual_step(times[-100:])
+    early = np.timedelta64(step // 2 if step > cadence.DAY else 0, "s")
+    return max(row, int(np.searchsorted(times, np.datetime64(issued.date, "s") - early)))
+
+
 def _is_the_bar_forecast(saved: SavedForecast, series: PriceSeries, row: int) -> bool:
-    """Whether the first bar after the last seen is the one that was due, whatever its date."""
+    """Whether the candidate is the one that was due, whatever its date."""
     times = series.bars.times[: row + 1]
     came, due = times[-1], np.datetime64(saved.issued.date, "s")
     if came == due:

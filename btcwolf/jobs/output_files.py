@@ -16,7 +16,7 @@ from btcwolf.store.database import store_path
 # How our own exports begin. Some would pass for prices, and all can be made again.
 _OURS = re.compile(
     rb'date,decomp,model,|name,protocol,look_ahead,|\{\n  "(id|command)": |# btcwolf (run|batch)\n'
-    rb"|%PDF-|% Needs \\usepackage"
+    rb"|origin,date,horizon,actual,forecast,lo90,hi90,var95,|%PDF-|% Needs \\usepackage"
 )
 _CHOICES = ("column", "symbol", "sheet")  # a file that needs one of these does hold prices
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+)/fd/(\d+)")

@@ -1,26 +1,59 @@
 """How far a price may move, straight from the volatility model: no search, and no store."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.backtest.prediction import Prediction
+from btcwolf.engine.backtest.risk_record import RiskRecord
 from btcwolf.engine.backtest.targets import Target
 from btcwolf.engine.bars import Scale
-from btcwolf.engine.risk.distribution import LEVELS, ErrorDistribution
+from btcwolf.engine.risk.distribution import LEVELS
+from btcwolf.engine.risk.touch import ABOVE, BELOW
 from btcwolf.errors import InputError, named
+from btcwolf.jobs.trade import Trade
 from btcwolf.prices.series import PriceSeries
 
-FEWEST_BARS = 60
+FEWEST_BARS, FEWEST_MOVES = 60, 30
+TAILS = 95, 99
+
+
+@dataclass(frozen=True)
+class Chances:
+    """From 0 to 1: of touching a price within the horizon, and of closing beyond it at the end."""
+
+    price: float
+    touch: float
+    close: float
+
+
+@dataclass(frozen=True)
+class Position:
+    """`value` is money, and `share` its percentage of the capital. NaN if nothing is at risk."""
+
+    value: float
+    units: float
+    share: float
+    loss: float
 
 
 @dataclass(frozen=True, eq=False)
 class Risk:
-    """The figures for one horizon. Each is computed when it is first asked for."""
+    """The figures for one horizon, from the last bar. Percentages are of the last close.
+
+    The costly work is done once, by the prediction, so `replace(risk, trade=...)` answers at once.
+    """
 
     series: PriceSeries
-    target: Target
+    prediction: Prediction
+    trade: Trade = field(default_factory=Trade)
+
+    @property
+    def target(self) -> Target:
+        return self.prediction.target
 
     @property
     def horizon(self) -> int:
@@ -37,44 +70,83 @@ class Risk:
 
     @property
     def forecast(self) -> float:
-        return self.last_close
+        return float(self.prediction.points[-1])
 
-    @cached_property
+    @property
     def intervals(self) -> dict[int, tuple[float, float]]:
-        return {level: self._interval(level) for level in LEVELS}
+        found = {level: self.prediction.interval(level) for level in LEVELS}
+        return {level: (float(low[-1]), float(high[-1])) for level, (low, high) in found.items()}
 
-    @cached_property
+    @property
     def var(self) -> dict[int, float]:
-        """A holder's value at risk at 95 and 99, in percent of the last close."""
-        last, size = self.last_close, abs(self.last_close) or np.nan
-        return {n: 100 * (last - self._interval(2 * n - 100)[0]) / size for n in (95, 99)}
+        """The value at risk in percent: a holder's, unless the trade is short."""
+        side = self.trade.losing_side
+        return {n: self._percent(self.prediction.loss(n, side)[-1]) for n in TAILS}
+
+    @property
+    def shortfall(self) -> dict[int, float]:
+        side = self.trade.losing_side
+        return {n: self._percent(self.prediction.shortfall(n, side)[-1]) for n in TAILS}
 
     @property
     def volatility(self) -> float:
         """Expected, for each bar: in percent, or in price if that has no logarithm."""
-        unit = 100 if self.target.scale is Scale.LOG else 1
-        return unit * float(np.sqrt(self.target.expected_variance[-1]))
+        return float(self.prediction.volatility[-1])
 
     @property
     def percentile(self) -> float:
         """The percentage of earlier bars at which less volatility was expected."""
-        expected = self.target.expected_variance
+        expected = self.target.parts[-1].expected_variance
         return 100 * float(np.mean(expected[:-1] < expected[-1]))
 
     @property
     def broke_range(self) -> int:
         """1 if the last bar closed above the 90% interval made for it, -1 if below, or else 0."""
-        bounds = self.target.bounds(self.target.naive, self._distribution, 90)
-        low, high = bounds[:, -1 - self.horizon].tolist()
-        return (self.last_close > high) - (self.last_close < low)
+        low, high = (float(end[-1 - self.horizon]) for end in self.prediction.interval(90))
+        return int(self.last_close > high) - int(self.last_close < low)
 
-    @cached_property
-    def _distribution(self) -> ErrorDistribution:
-        return self.target.distribution(self.target.naive)
+    @property
+    def exits(self) -> dict[str, Chances]:
+        """For "stop" and "take_profit", where the trade has them."""
+        prices = {"stop": self.trade.stop, "take_profit": self.trade.take_profit}
+        return {name: self.chances(price) for name, price in prices.items() if price is not None}
 
-    def _interval(self, level: int) -> tuple[float, float]:
-        low, high = self.target.bounds(self.target.naive, self._distribution, level)[:, -1]
-        return float(low), float(high)
+    @property
+    def position(self) -> Position | None:
+        loss, capital = self.trade.loss, self.trade.capital
+        if loss is None:
+            return None
+        unit_loss = float(self.prediction.loss(99, self.trade.losing_side)[-1])
+        units = loss / unit_loss if unit_loss > 0 else math.nan
+        value = units * abs(self.last_close)
+        return Position(value, units, 100 * value / (capital or math.nan), loss)
+
+    @property
+    def record(self) -> RiskRecord:
+        return RiskRecord(self.prediction)
+
+    def change(self, price: float) -> float:
+        return self._percent(price - self.last_close)
+
+    def chance_above(self, price: float) -> float:
+        prices = np.full(len(self.prediction.closes), price)
+        return float(self.prediction.close_chance(prices, ABOVE)[-1])
+
+    def chances(self, price: float) -> Chances:
+        asked, prediction = self.as_far_as(price), self.prediction
+        touch, close = prediction.touch_chance(*asked), prediction.close_chance(*asked)
+        return Chances(price, float(touch[-1]), float(close[-1]))
+
+    def as_far_as(self, price: float) -> tuple[Floats, int]:
+        """The prices that stood to each close as this one does to the last; and their side."""
+        closes, last = self.prediction.closes, self.last_close
+        side = ABOVE if price > last else BELOW
+        if self.target.scale is Scale.LOG:
+            return closes * (price / last), side
+        return closes + (price - last), side
+
+    def _percent(self, amount: float) -> float:
+        return 100 * float(amount) / (abs(self.last_close) or math.nan)
 
 
 def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
@@ -83,8 +155,16 @@ def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
     if len(bars) < FEWEST_BARS:
         message = f"Too few prices: there are {len(bars):,} and a range needs {FEWEST_BARS}."
         raise InputError(message, "data")
+    check_moves(series)
     if max(horizons) > len(bars) // 10:
         message = f"takes at most a tenth of the series, {len(bars) // 10:,} here"
         raise InputError(f"{named('horizon')} {message}, not {max(horizons):,}.", "horizon")
     coming, test = series.next_times(max(horizons)), 4 * len(bars) // 5
-    return [Risk(series, Target(bars, coming[:h], test, h, series.coarse)) for h in horizons]
+    targets = (Target(bars, coming[:h], test, h, series.coarse) for h in horizons)
+    return [Risk(series, Prediction(target, target.naive)) for target in targets]
+
+
+def check_moves(series: PriceSeries) -> None:
+    if (moves := np.count_nonzero(np.diff(series.bars.close))) < FEWEST_MOVES:
+        message = f"The price has changed {moves} times, and a range needs {FEWEST_MOVES}."
+        raise InputError(message, "data")

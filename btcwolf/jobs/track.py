@@ -33,9 +33,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class Record:
-    """One series' forecasts, oldest first. Figures are NaN until one is scored."""
+    """One series' forecasts at one horizon, oldest first. Figures are NaN until one is scored."""
 
     name: str
+    horizon: int
     entries: tuple[Entry, ...]
     errors: Errors
     naive: Errors
@@ -50,8 +51,8 @@ class Record:
 
 
 def records() -> list[Record]:
-    """The record of each series as it stands. No prices are read."""
-    return [_record(group) for group in _grouped(forecasts.everything()).values()]
+    """The record of each series and horizon as it stands. No prices are read."""
+    return [each for own in _grouped(forecasts.everything()).values() for each in _records(own)]
 
 
 def track(source: Source | None = None) -> tuple[list[Record], list[BtcwolfError]]:
@@ -60,7 +61,8 @@ def track(source: Source | None = None) -> tuple[list[Record], list[BtcwolfError
         asset = asset_of(source)
         found = settle(asset, load(source))
         groups = _grouped(forecasts.everything()).items()
-        return [_record(own) for key, own in groups if key == found or _names(own, asset)], []
+        chosen = (own for key, own in groups if key == found or _names(own, asset))
+        return [each for own in chosen for each in _records(own)], []
     by_source: dict[Source, list[SavedForecast]] = defaultdict(list)
     for saved in forecasts.everything():
         by_source[saved.issued.source].append(saved)
@@ -114,16 +116,21 @@ def _entries(own: list[SavedForecast]) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def _record(own: list[SavedForecast]) -> Record:
-    name, entries = own[-1].issued.name, _entries(own)
+def _records(own: list[SavedForecast]) -> list[Record]:
+    name, horizons = own[-1].issued.name, sorted({saved.issued.horizon for saved in own})
+    return [_record(name, h, _entries([s for s in own if s.issued.horizon == h])) for h in horizons]
+
+
+def _record(name: str, horizon: int, entries: tuple[Entry, ...]) -> Record:
     scored = [entry.saved for entry in entries if entry.status == "scored"]
     if not scored:
         unknown = Errors(math.nan, math.nan, math.nan)
-        return Record(name, entries, unknown, unknown, dict.fromkeys(LEVELS, math.nan))
+        return Record(name, horizon, entries, unknown, unknown, dict.fromkeys(LEVELS, math.nan))
     actual, issued = np.array([saved.actual for saved in scored]), [s.issued for s in scored]
     bounds = {level: np.array([each.intervals[level] for each in issued]) for level in LEVELS}
     return Record(
         name,
+        horizon,
         entries,
         Errors.of(actual, np.array([each.forecast for each in issued])),
         Errors.of(actual, np.array([each.last_close for each in issued])),

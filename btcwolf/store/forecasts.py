@@ -28,6 +28,7 @@ class Issued:
     excerpt: Excerpt
     settings: dict[str, object] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    horizon: int = 1
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,8 @@ SYSTEM_FIELDS = (
 )
 
 
-def to_json(record: object) -> str:
-    return json.dumps(_finite(record), indent=2, allow_nan=False) + "\n"
+def to_json(record: object, indent: int | None = 2) -> str:
+    return json.dumps(_finite(record), indent=indent, allow_nan=False) + "\n"
 
 
 def to_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> str:

@@ -106,7 +106,8 @@ CALLS = {
     btcwolf.run: {"prices": CLOSE, "decomp": "none", "model": "knn", "fee": 0, "jobs": 1, "typo": 0}
     | dict.fromkeys(OPTIONS)
     | SMALL,
-    btcwolf.forecast: {"prices": CLOSE, "decomp": "none", "model": "knn", "price": 1, **SMALL},
+    btcwolf.forecast: {"prices": CLOSE, "decomp": "none", "model": "knn", "price": 1, **SMALL}
+    | dict.fromkeys(["horizon", "stop", "take_profit", "capital", "risk"]),
     btcwolf.load_prices: dict.fromkeys(["data", "column", "symbol", "start", "end", "sheet"]),
     btcwolf.decompose: {"values": CLOSE, "decomp": "ewt", "modes": 3, "backend": "fast"},
     btcwolf.audit: {"build": pd.Series.diff, "prices": CLOSE, "seed": 0},

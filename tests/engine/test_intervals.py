@@ -2,10 +2,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn.metrics import mean_pinball_loss
 
 from btcwolf.engine.evaluate.scores import coverage, interval_score
-from btcwolf.engine.risk.distribution import LEVELS, error_distribution
+from btcwolf.engine.risk.distribution import (
+    LEVELS,
+    USUAL,
+    ErrorDistribution,
+    student_share,
+    student_size,
+)
+from btcwolf.engine.risk.errors import SHARES, past_errors
 from tests.support import cycles, daily, random_walk, target_of
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -13,7 +21,19 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def spread(levels, forecasts, sigma, start):
     """Arrays are by the bar forecast, and end with the bar after the last."""
-    return error_distribution(levels, forecasts[1:], levels, sigma[1:], 1, start - 1)
+    own, naive = (
+        np.abs(levels[1:] - each) / sigma[1:-1] for each in (forecasts[1:-1], levels[:-1])
+    )
+    past = past_errors(own, levels, 1, start - 1, naive)
+    return ErrorDistribution.of(forecasts[start:], sigma[start:], past, past.mean)
+
+
+def bounds_of(errors, level):
+    return errors.quantile(0.5 - level / 200), errors.quantile(0.5 + level / 200)
+
+
+def above(errors, level):
+    return errors.chance_beyond(level - errors.forecasts)[-1]
 
 
 def spread_of(bars, start, steps=0.0):
@@ -24,7 +44,7 @@ def spread_of(bars, start, steps=0.0):
 
 
 def covered(bars, start, steps=0.0, level=90):
-    lo, hi = spread_of(bars, start, steps).bounds(level)
+    lo, hi = bounds_of(spread_of(bars, start, steps), level)
     return coverage(np.log(bars.close[start:]), lo[:-1], hi[:-1])
 
 
@@ -46,17 +66,24 @@ def test_short_series_are_covered_as_stated():
     assert np.mean(shares) == pytest.approx(90, abs=2.5)
 
 
-def test_bounds_are_numpy_quantiles_of_the_latest_errors():
-    levels = np.log(random_walk(1000).close)
-    _, hi = spread(levels, np.append(levels[0], levels), np.ones(1001), 900).bounds(80)
-    errors = np.abs(np.diff(levels, prepend=levels[0]))
-    expected = [np.quantile(errors[t - 750 : t], 0.8, method="weibull") for t in range(900, 1001)]
-    assert hi - levels[899:] == pytest.approx(expected)
+def test_bounds_blend_numpy_quantiles_of_the_latest_errors_with_the_usual_shape():
+    levels = np.log(random_walk(1001).close)
+    _, hi = bounds_of(spread(levels, np.append(levels[0], levels), np.ones(1002), 900), 80)
+    errors = np.abs(np.diff(levels))[-750:]
+    own, usual = np.quantile(errors, 0.8, method="weibull"), USUAL[SHARES == 0.8] * errors.mean()
+    assert hi[-1] - levels[-1] == pytest.approx(0.75 * own + 0.25 * usual[0], rel=1e-3)
+
+
+def test_the_closed_forms_are_students():
+    shares = np.array([0, 0.3, 0.9, 0.9999])
+    sizes = stats.t.ppf(0.5 + shares / 2, 4)
+    assert student_size(shares) == pytest.approx(sizes)
+    assert student_share(sizes) == pytest.approx(shares)
 
 
 def test_a_skilful_system_gets_the_width_of_its_own_noise():
     steps = known_steps(1827, 1221)
-    lo, hi = spread_of(cycles(1827), 1461, steps).bounds(90)
+    lo, hi = bounds_of(spread_of(cycles(1827), 1461, steps), 90)
     assert np.mean(hi - lo) == pytest.approx(2 * 1.645 * 0.005, rel=0.12)
     assert covered(cycles(1827), 1461, steps) == pytest.approx(90, abs=3)
 
@@ -74,23 +101,23 @@ def test_a_long_flat_stretch_does_not_narrow_what_follows():
 @given(st.integers(80, 199), st.integers(1, 199), st.sampled_from([0, 0.05, 1]))
 def test_the_future_changes_no_bit_of_the_bounds(cut, own_from, skill):
     bars, steps = cycles(200), skill * known_steps(200, own_from)
-    bounds = np.array(spread_of(bars, 80, steps).bounds(90))[:, : cut - 79]
+    bounds = np.array(bounds_of(spread_of(bars, 80, steps), 90))[:, : cut - 79]
     other = daily(np.append(bars.close[:cut], random_walk(300, step=0.3).close[cut:]))
-    changed = spread_of(other, 80, np.pad(steps[: cut + 1], (0, 300 - cut))).bounds(90)
+    changed = bounds_of(spread_of(other, 80, np.pad(steps[: cut + 1], (0, 300 - cut))), 90)
     assert np.array_equal(np.array(changed)[:, : cut - 79], bounds)
-    tomorrow = spread_of(bars[:cut], cut, steps[: cut + 1]).bounds(90)
+    tomorrow = bounds_of(spread_of(bars[:cut], cut, steps[: cut + 1]), 90)
     assert np.array_equal(tomorrow, bounds[:, -1:])
 
 
 @given(st.integers(2, 150), st.integers(0, 99))
 def test_bounds_nest_and_agree_with_the_chances(rows, seed):
     result = spread_of(random_walk(rows, seed), rows // 2)
-    lo, hi = np.array([result.bounds(level) for level in LEVELS]).transpose(1, 0, 2)
+    lo, hi = np.array([bounds_of(result, level) for level in LEVELS]).transpose(1, 0, 2)
     assert lo.shape == (len(LEVELS), rows - rows // 2 + 1)
     assert (np.diff(np.vstack([lo[::-1], hi]), axis=0) > 0).all()
     for level, lower, upper in zip(LEVELS, lo[:, -1], hi[:, -1], strict=True):
-        assert result.chance_above(lower) == pytest.approx(0.5 + level / 200)
-        assert result.chance_above(upper) == pytest.approx(0.5 - level / 200)
+        assert above(result, lower) == pytest.approx(0.5 + level / 200)
+        assert above(result, upper) == pytest.approx(0.5 - level / 200)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +125,7 @@ def test_bounds_nest_and_agree_with_the_chances(rows, seed):
 )
 def test_nothing_is_certain(close):
     result = spread_of(daily(close), 100)
-    chances = [result.chance_above(value) for value in (-np.inf, np.log(close[-1]), 1e300)]
+    chances = [above(result, value) for value in (-np.inf, np.log(close[-1]), 1e300)]
     assert 1 > chances[0] > chances[1] == 0.5 > chances[2] > 0
 
 

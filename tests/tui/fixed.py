@@ -7,7 +7,6 @@ import numpy as np
 
 from btcwolf.engine.backtest.prediction import Prediction
 from btcwolf.engine.backtest.results import SystemResult
-from btcwolf.engine.bars import Scale
 from btcwolf.engine.decompose.modes import Modes
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.leaks.probe import LeakReport
@@ -18,6 +17,7 @@ from btcwolf.engine.settings import PROTOCOLS, Settings
 from btcwolf.jobs.audit import Audit
 from btcwolf.jobs.forecast import Forecast
 from btcwolf.jobs.methods import choose_methods, choose_systems
+from btcwolf.jobs.risk import Risk
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
 from btcwolf.store.listing import RunSummary
@@ -74,12 +74,9 @@ def modes():
 
 
 def forecast():
-    made, last = run(), float(SERIES.bars.close[-1])
-    intervals = {level: (last - level / 3, last + level / 3) for level in (50, 80, 90, 95)}
-    covered = {level: level - 1.5 for level in intervals}
-    weights = {made.systems[0]: 0.4}
-    prediction = Prediction(weights, last + 1, intervals, 1.002, 0.4, covered, None, Scale.LOG)
-    return Forecast(made, SERIES.next_time(), prediction, late=False, unsaved=None)
+    made = run()
+    prediction = Prediction(made.target, made.target.naive, {made.systems[0]: 0.0})
+    return Forecast(made, [Risk(SERIES, prediction)], late=False, unsaved=None)
 
 
 def audit():

@@ -229,7 +229,7 @@ async def test_live_prices_wait_to_be_asked_for(small, monkeypatch):
         assert yahoo.requests == []
         await user.do("5", "f")
         made = user.app.pane.made
-        await user.do("p", *str(round(made.prediction.intervals[90][1], 3)), "enter")
+        await user.do("p", *str(round(made.first.intervals[90][1], 3)), "enter")
         await user.sees(": 5.0%;")
         await user.sees("pending")
 

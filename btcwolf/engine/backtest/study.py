@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from threading import Lock
 
@@ -17,6 +17,7 @@ from btcwolf.engine.backtest.targets import Target
 from btcwolf.engine.backtest.walk import walk_forward
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.methods import Method, System
+from btcwolf.engine.search.spaces import Params
 from btcwolf.engine.search.tuner import Tuner
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.workers import Workers
@@ -31,10 +32,15 @@ STAGE_SHARES: dict[Stage, tuple[float, float]] = {
 
 
 class Study:
-    """Safe to use from several threads. Each decomposition's features are computed once."""
+    """Safe to use from several threads. Each decomposition's features are computed once.
 
-    def __init__(self, target: Target, settings: Settings) -> None:
-        self.target, self.settings = target, settings
+    Systems in `tuned` take those hyperparameters, and have no search.
+    """
+
+    def __init__(
+        self, target: Target, settings: Settings, tuned: Mapping[System, Params] | None = None
+    ) -> None:
+        self.target, self.settings, self._tuned = target, settings, tuned or {}
         self._locks: defaultdict[Method, Lock] = defaultdict(Lock)
         self._designs: dict[tuple[Target, Method], Design] = {}
 
@@ -61,11 +67,11 @@ class Study:
         settings, split = self.settings, Split.of(target, self.settings)
         rows = self._design(target, split, system.decomp, at("decomposing"))
         tuner, hunt = Tuner(rows, system.model, split, settings), []
-        for snapshot in tuner.search(workers):
+        for snapshot in () if system in self._tuned else tuner.search(workers):
             hunt.append(snapshot)
             report(PackMoved(system, snapshot))
             at("hunting").progress(len(hunt) / (settings.iterations + 1))
-        params = tuner.params(hunt[-1].leaders[0])
+        params = tuner.params(hunt[-1].leaders[0]) if hunt else self._tuned[system]
         tested = walk_forward(rows, system.model, params, settings, at("testing"))
         points = rows.forecast(np.concatenate([tuner.validation(params), tested]))
         if not np.isfinite(points).all():

@@ -10,10 +10,14 @@ from btcwolf.engine.arrays import Floats, Ints, Times
 from btcwolf.engine.bars import Bars, Scale
 from btcwolf.engine.forecasts import BAND, Forecasts, unknown_from
 from btcwolf.engine.risk.averages import average
-from btcwolf.engine.risk.distribution import ErrorDistribution, error_distribution
+from btcwolf.engine.risk.distribution import ErrorDistribution
+from btcwolf.engine.risk.errors import PastErrors, past_errors
 from btcwolf.engine.risk.variance import bar_variance, mean_variance
 from btcwolf.engine.risk.volatility import expected_variance
 from btcwolf.engine.settings import PRICE, VOLATILITY
+
+CALMING = 0.2  # the weight that usual volatility gains in sigma, from one bar to many
+DRIFT_BARS = 200  # the horizon at which an unknown drift adds half to the variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,9 @@ class Target:
     def variance(self) -> Floats:
         return bar_variance(self.bars, self.price_scale, self.test)
 
+    def as_volatility(self, variance: Floats) -> Floats:
+        return np.sqrt(variance) * (100 if self.price_scale is Scale.LOG else 1)
+
     @cached_property
     def expected_variance(self) -> Floats:
         bars, scale = self.bars, self.price_scale
@@ -70,8 +77,10 @@ class Target:
     @cached_property
     def sigma(self) -> Floats:
         """The expected size of a forecast's error, on `scale`."""
-        # A quantile follows a storm less than the mean variance does.
-        tempered = self.expected_variance**0.45 * average(np.sqrt(self.variance), 200) ** 0.1
+        # A quantile follows a storm less than the mean variance does, and a distant one less still.
+        calm = 0.1 + CALMING * (1 - self.horizon**-0.5)
+        usual = average(np.sqrt(self.variance), 200)
+        tempered = self.expected_variance ** ((1 - calm) / 2) * usual**calm
         return np.asarray(self.horizon**0.5 * tempered)
 
     @property
@@ -121,26 +130,46 @@ class Target:
 
     def distribution(self, forecasts: Forecasts) -> ErrorDistribution:
         """For the origins from the test's first on. Before the forecasts, `base` stands in."""
-        base, levels = self.scale.level(self.base), self.scale.level(self.values)
+        base, start = self.scale.level(self.base), self.test - 1
         centres = np.append(base[: forecasts.origins[0]], self.scale.level(forecasts.points))
-        own = error_distribution(levels, centres, base, self.sigma, self.horizon, self.test - 1)
-        return own.shaped_like(self._one_bar, self.horizon) if self._one_bar else own
+        past = self.past(self._misses(centres), self._misses(base))
+        mean = past.mean
+        if self.horizon > 1 and self.name == PRICE:  # too few errors are independent to go by
+            mean = past.drawn_to(self.walk_error)
+        return ErrorDistribution.of(centres[start:], self.sigma[start:], past, mean)
+
+    def past(self, sizes: Floats, base_sizes: Floats | None = None) -> PastErrors:
+        """Of sizes on `scale`, one for each origin whose outcome is known."""
+        sigma, levels = self.sigma[: -self.horizon], self.scale.level(self.values)
+        base_sizes = None if base_sizes is None else base_sizes / sigma
+        return past_errors(sizes / sigma, levels, self.horizon, self.test - 1, base_sizes)
 
     @cached_property
-    def _one_bar(self) -> ErrorDistribution | None:
-        one = replace(self, horizon=1)
-        return one.distribution(one.naive) if self.horizon > 1 and self.name == PRICE else None
+    def one_bar(self) -> "Target":
+        return replace(self, horizon=1) if self.horizon > 1 else self
 
-    def bounds(self, forecasts: Forecasts, errors: ErrorDistribution, level: int) -> Floats:
-        """Two rows. However narrow, they hold the points, which a logarithm's rounding may not."""
-        low, high = (self.scale.price(end) for end in errors.bounds(level))
-        points = forecasts.points[-len(low) :]
-        return np.array([np.minimum(low, points), np.maximum(high, points)])
+    @cached_property
+    def base_errors(self) -> PastErrors:
+        return self.past(self._misses(self.scale.level(self.base)))
+
+    @property
+    def walk_error(self) -> Floats:
+        """The mean error, in sigmas, that one bar's errors imply. An unknown drift adds to it."""
+        drift = self.horizon / (self.horizon + DRIFT_BARS) * (self.horizon > 1)
+        return np.asarray(self.one_bar.base_errors.mean * (1 + drift) ** 0.5)
+
+    def _misses(self, centres: Floats) -> Floats:
+        return np.abs(self.scale.level(self.values)[self.horizon :] - centres[: -self.horizon])
+
+    def quantile(self, forecasts: Forecasts, errors: ErrorDistribution, chance: float) -> Floats:
+        """However near, it is on its own side of the points, which rounding might undo."""
+        found = self.scale.price(errors.quantile(chance))
+        points = forecasts.points[-len(found) :]
+        return np.asarray(np.minimum(found, points) if chance < 0.5 else np.maximum(found, points))
 
     def with_band(self, forecasts: Forecasts) -> Forecasts:
-        found = self.bounds(forecasts, self.distribution(forecasts), 90)
-        bounds = np.full((2, len(forecasts.points)), np.nan)
-        bounds[:, -found.shape[1] :] = found
+        errors, bounds = self.distribution(forecasts), np.full((2, len(forecasts.points)), np.nan)
+        bounds[:, -len(errors.forecasts) :] = [self.quantile(forecasts, errors, p) for p in BAND]
         return replace(forecasts, quantiles=dict(zip(BAND, bounds, strict=True)))
 
     @cached_property
@@ -169,9 +198,6 @@ class Volatility(Target):
     name, benchmark = VOLATILITY, "har"
     drifts = False  # the mean of a logarithm is low, and QLIKE wants the mean variance
     trust = 0.25  # the base leaves so little that most of what a search finds is luck
-
-    def as_volatility(self, variance: Floats) -> Floats:
-        return np.sqrt(variance) * (100 if self.price_scale is Scale.LOG else 1)
 
     @cached_property
     def values(self) -> Floats:

@@ -1,92 +1,94 @@
-"""Recent closes, opening into the next bar's prediction intervals."""
+"""Recent closes, opening into a cone. One time axis and one price axis serve both."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from btcwolf.engine.arrays import Floats, Times
 from btcwolf.views import numbers
 from btcwolf.views.charts.axis import LARGEST, extent, value_axis
-from btcwolf.views.charts.cone import draw_cone, draw_labels, labels_for, shaded
+from btcwolf.views.charts.cone import Cone, draw_cone, draw_labels, labels_for
 from btcwolf.views.charts.dates import date_axis, seconds
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
-from btcwolf.views.skin import Skin
+from btcwolf.views.skin import Role, Skin
 
-LEAST_CLOSES = 12
-REACH = 2.5  # the scale grows to this many times the fan's height for older closes or the mark
+LEAST_CLOSES = 8
+HISTORY = 2  # times as long as the cone
+REACH = 2.5  # the scale grows to this many times the cone's height for older closes
+
+Span = tuple[float, float]
+
+
+class Mark(NamedTuple):
+    name: str
+    price: float
+    role: Role
 
 
 def fan_chart(
     times: Times,
     closes: Floats,
-    next_time: np.datetime64,
-    forecast: float,
-    intervals: Mapping[int, tuple[float, float]],
+    cone: Cone,
     skin: Skin,
     *,
-    mark: float | None = None,
+    marks: Sequence[Mark] = (),
     title: str = "",
     height: int = 20,
 ) -> Chart:
-    """`intervals` maps a percentage to its bounds, and `mark` is a price to draw a line at.
-
-    Closes so old that they would squeeze the fan are left out, as is the line of a distant mark.
-    """
-    fan = shaded(intervals, skin)
-    bounds = [forecast, *(bound for each in fan for bound in (each.low, each.high))]
-    recent = _recent(closes, bounds)
+    """Closes so old that they would squeeze the cone are left out, as is a distant mark's line."""
+    prices = np.concatenate([cone.centre, *(end for ends in cone.bounds.values() for end in ends)])
+    recent = _recent(seconds(times), closes, cone.moments, prices)
     moments, closes = seconds(times[recent]), closes[recent]
-    span = _span(closes, bounds, mark)
+    span = _span(extent(closes, prices), marks)
+    keys = [_key(mark, span, skin) for mark in marks if span]
 
     def paint(grid: Grid) -> None:
-        top = draw_legend(grid, title, _keys(skin, mark, span))
+        top = draw_legend(
+            grid, title, [*keys, Key(line_sample(skin, 0), "close", skin.style("price"))]
+        )
         rows = plot_rows(grid, top)
         y = value_axis(span, rows)
         left = gutter(grid, y)
-        labels = labels_for(fan, forecast, rows, skin)
-        margin = max(len(label.text) for label in labels) + 4
+        margin = max((len(label.text) for label in labels_for(cone)), default=0) + 3
         margin *= grid.width - left >= 2 * margin
-        spread = (grid.width - left - margin) // 4
-        columns = grid.width - left - margin - spread
-        past = Plot(grid, top, left, rows, columns, date_axis(moments, columns), y)
-        future = replace(past, left=left + columns, columns=spread)
-        past.left_axis()
-        past.bottom_axis()
+        columns = grid.width - left - margin
+        x = date_axis(np.append(moments[:-1], cone.moments[[0, -1]]), columns)
+        plot = Plot(grid, top, left, rows, columns, x, y)
+        plot.left_axis()
+        plot.bottom_axis()
         if span is None:
-            past.say("no data")
+            plot.say("no data")
             return
-        draw_cone(future, fan, float(closes[-1]) if np.isfinite(closes[-1:]).any() else forecast)
-        if mark is not None and span[0] <= mark <= span[1]:
-            replace(past, columns=columns + spread).rule(mark, skin.style("good"))
-        past.line(moments, closes, skin.style("price"))
+        draw_cone(plot, cone)
+        for mark in marks:
+            if span[0] <= mark.price <= span[1]:
+                plot.rule(mark.price, skin.style(mark.role))
+        plot.line(moments, closes, skin.style("price"))
         if margin:
-            draw_labels(future, labels, next_time)
+            draw_labels(plot, cone)
 
     return Chart(paint, skin, height)
 
 
-def _recent(closes: Floats, bounds: list[float]) -> slice:
-    low, high = extent(bounds) or (-np.inf, np.inf)
+def _recent(moments: Floats, closes: Floats, ahead: Floats, prices: Floats) -> slice:
+    low, high = extent(prices) or (-np.inf, np.inf)
     back = np.clip(closes[::-1], -LARGEST, LARGEST)
     spans = np.fmax(np.fmax.accumulate(back), high) - np.fmin(np.fmin.accumulate(back), low)
-    return slice(-max(LEAST_CLOSES, int((spans <= REACH * (high - low)).sum())), None)
+    near = moments[::-1] >= ahead[0] - HISTORY * (ahead[-1] - ahead[0])
+    return slice(-max(LEAST_CLOSES, int((near & (spans <= REACH * (high - low))).sum())), None)
 
 
-def _span(closes: Floats, bounds: list[float], mark: float | None) -> tuple[float, float] | None:
-    span = extent(closes, bounds)
-    if span is None or mark is None:
-        return span
-    low, high = extent(span, [mark]) or span
-    return (low, high) if high - low <= 2 * (span[1] - span[0]) else span
+def _span(span: Span | None, marks: Sequence[Mark]) -> Span | None:
+    if span is None:
+        return None
+    room = span[1] - span[0]
+    return extent(span, [m.price for m in marks if span[0] - room <= m.price <= span[1] + room])
 
 
-def _keys(skin: Skin, mark: float | None, span: tuple[float, float] | None) -> list[Key]:
-    keys = [Key(line_sample(skin, 0), "close", skin.style("price"))]
-    if mark is not None and span:
-        glyphs = skin.glyphs
-        sample = glyphs.up if mark > span[1] else glyphs.down if mark < span[0] else glyphs.dashed
-        keys.insert(0, Key(sample * 2, f"your price {numbers.price(mark)}", skin.style("good")))
-    return keys
+def _key(mark: Mark, span: Span, skin: Skin) -> Key:
+    glyphs, price = skin.glyphs, mark.price
+    sample = glyphs.up if price > span[1] else glyphs.down if price < span[0] else glyphs.dashed
+    return Key(sample * 2, f"{mark.name} {numbers.price(price)}", skin.style(mark.role))

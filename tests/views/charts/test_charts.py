@@ -13,8 +13,10 @@ from rich.segment import Segment
 from textual.app import App
 from textual.widgets import Static
 
+from btcwolf.views.charts.cone import Cone
 from btcwolf.views.charts.convergence import convergence_chart
-from btcwolf.views.charts.fan import fan_chart
+from btcwolf.views.charts.dates import seconds
+from btcwolf.views.charts.fan import Mark, fan_chart
 from btcwolf.views.charts.heat import heat_map
 from btcwolf.views.charts.modes import modes_chart
 from btcwolf.views.charts.pack import PackAxis, pack_chart
@@ -28,7 +30,6 @@ SKINS = [Skin(*flags) for flags in product([True, False], repeat=3)]
 MONO = Skin(colour=False)
 WALK = random_walk(400)
 AXIS = PackAxis("depth", [(0, "1"), (0.5, "10"), (1, "100")])
-INTERVALS = {50: (99, 101), 80: (98, 102), 90: (97, 103), 95: (96, 104)}
 
 
 def segments(chart, width, height=None):
@@ -57,6 +58,8 @@ def every_chart(values, skin, text="title"):
     band, level = Band(text, values, values[::-1]), Level(text, a)
     axis, pack = PackAxis(text, [(0, text), (0.5, "1"), (1, text)]), np.stack([values] * 2, axis=1)
     rows, table = len(values) % 15, np.resize(values, (2, 3))
+    ahead = seconds(days(len(values) + 2)[-2:])
+    cone = Cone(ahead, np.array([a, a]), {50: np.array([[a, a], [a, b]]), 95: [[a, b], [a, c]]})
     return [
         time_chart(times, lines[:1], skin, title=text),
         time_chart(times, lines, skin, title=text, band=band, level=level),
@@ -64,7 +67,7 @@ def every_chart(values, skin, text="title"):
         convergence_chart(values, values[::-1], skin, title=text),
         pack_chart(np.array([pack, pack]), pack[:3], axis, axis, skin, title=text),
         modes_chart(times, [values] * rows, [text] * rows, [text] * rows, skin, title=text),
-        fan_chart(times, values, days(99)[-1], a, {50: (a, b), 95: (b, c)}, skin, mark=c),
+        fan_chart(times, values, cone, skin, marks=[Mark(text, c, "bad")]),
         heat_map([text, "b"], [text, "b", "c"], table, skin, title=text, selected=(0, 0)),
     ]
 
@@ -207,18 +210,29 @@ def test_modes_that_do_not_fit_are_counted():
     assert len(find(rows, "mode")) == 4 and rows[-1].startswith("and 5 more")
 
 
-@pytest.mark.parametrize("mark", [None, 102.5, 1e6])
-def test_the_fan_is_tall_and_labelled_in_order_whatever_came_before(mark):
-    closes = np.r_[np.linspace(5, 95, 200), np.full(20, 100.0)]
-    chart = fan_chart(days(220), closes, days(221)[-1], 100.0, INTERVALS, MONO, mark=mark)
-    rows = drawn(chart, 78, 20)
-    body = "\n".join(rows[1:-2])
-    assert re.findall(r"(\d+)\.00", body) == [str(n) for n in range(104, 95, -1)]
-    assert re.findall(r"(\d+)%", body) == ["95", "90", "80", "50", "50", "80", "90", "95"]
-    assert len(re.findall(r"(?m)^.*[█▓▒░]╌? [█▓▒░◆ ]", body)) >= 6
-    assert "9 Aug 2023" in rows[-1]
-    assert ("╌" in body) == (mark == 102.5)
-    assert ("↑↑ your price 1,000,000.00" in rows[0]) == (mark == 1e6)
+def cone_rows(ahead, marks=()):
+    closes = np.r_[np.linspace(5, 95, 150), np.full(70, 100.0)]
+    widths = np.linspace(0, 1, ahead + 1) ** 0.5
+    bounds = {n: (100 - size * widths, 100 + size * widths) for n, size in ((50, 2), (90, 6))}
+    cone = Cone(seconds(days(220 + ahead)[219:]), 100 + 0 * widths, bounds)
+    return drawn(fan_chart(days(220), closes, cone, MONO, marks=marks), 78, 20)
+
+
+@pytest.mark.parametrize(("ahead", "share"), [(1, 1 / 8), (30, 1 / 3)])
+def test_the_cone_is_as_wide_as_its_days(ahead, share):
+    (row,) = (row for row in cone_rows(ahead) if "◆" in row)
+    plot = re.search("[┤│](.*) ◆", row)[1]
+    assert len(re.findall("[█░]", plot)) == pytest.approx(share * len(plot), abs=1.5)
+
+
+def test_the_cones_labels_and_marks_stand_at_their_prices():
+    rows = cone_rows(7, [Mark("stop", 96.0, "bad"), Mark("far", 1e6, "good")])
+    ticks = [(float(row.split()[0]), i) for i, row in enumerate(rows) if "┤" in row]
+    line = np.polyfit(*zip(*ticks, strict=True), 1)
+    drawn_at = {106: "106.00 90%", 102: "102.00 50%", 100: "◆ 100.00", 94: "94.00 90%", 96: "╌ ╌"}
+    for price, text in drawn_at.items():
+        assert find(rows, text)[0][0] == pytest.approx(np.polyval(line, price), abs=0.51)
+    assert "╌╌ stop 96.00" in rows[0] and "↑↑ far 1,000,000.00" in rows[0]
 
 
 def test_heat_diverges_around_naive():

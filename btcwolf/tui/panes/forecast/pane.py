@@ -1,6 +1,5 @@
 """The next bar's fan chart and figures, and how earlier forecasts have fared."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -14,7 +13,8 @@ from textual.widgets import Input
 
 from btcwolf.engine.settings import PRICE
 from btcwolf.errors import InputError
-from btcwolf.jobs.forecast import Forecast, check_price, forecast
+from btcwolf.jobs.forecast import Forecast, forecast
+from btcwolf.jobs.trade import Question
 from btcwolf.prices.source import Source
 from btcwolf.tui.activity import Activity
 from btcwolf.tui.choices import plan_of, source_of
@@ -25,12 +25,12 @@ from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.options import Field
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import button, notice
-from btcwolf.views import forecast as views
 from btcwolf.views import plots
+from btcwolf.views.forecast import tables, words
+from btcwolf.views.forecast.cone import cone_chart
 from btcwolf.views.skin import Skin
 from btcwolf.views.table import GAP, plain
 
-GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 RECENT_BARS = 180
 PROMISE = "Each forecast is saved, and scored once its outcome is known."
 
@@ -80,12 +80,12 @@ class ForecastPane(Pane):
         made, series = self.made, prices.series
         self.set_class(made is not None, "-made")
         if made:
-            title, below = views.headline(made), made.run.series.name
+            title, below = words.headline(made.first), made.run.series.name
             if len(title) > self.app.size.width - 6:
                 title, _, change = title.partition(" (")
                 below = f"{below} · {change.removesuffix(')')}"
             entitle(self._fan, title, below)
-            table = views.intervals_table(made)
+            table = tables.brief_intervals_table(made.first)
             self._intervals.styles.min_width = sum(table.widths()) + GAP * len(table.columns) + 2
             self._intervals.show(table)
         else:
@@ -138,15 +138,12 @@ class ForecastPane(Pane):
 
     @property
     def _mark(self) -> float | None:
-        """A comma only counts as a thousands mark where it can be nothing else."""
-        text = self._price.value.strip()
-        try:
-            price = float(text.replace(",", "") if GROUPED.fullmatch(text) else text)
-            if self.made:
-                check_price(price, self.made.run.series)
-        except ValueError:
+        if self.made is None:
             return None
-        return price
+        try:
+            return Question([self._price.value]).about(self.made.run.series).prices[0]
+        except InputError:
+            return None
 
     def _keep(self, source: Source, made: Forecast) -> None:
         self.session.adopt(source, made.run.series)
@@ -161,7 +158,7 @@ class ForecastPane(Pane):
     def _draw_fan(self, skin: Skin) -> RenderableType:
         series = self.session.prices.series
         if self.made:
-            return views.fan(self.made, skin, self._mark)
+            return cone_chart(self.made.risks, skin, self._mark)
         if series is None:
             return no_prices(self.session, skin)
         return plots.price_chart(replace(series, bars=series.bars[-RECENT_BARS:]), skin)
@@ -177,7 +174,7 @@ class ForecastPane(Pane):
 
     def _draw_odds(self, skin: Skin) -> RenderableType:
         if self.made and self._mark is not None:
-            return plain(views.chances(self.made, self._mark), skin, "good", bold=True)
+            return plain(words.chances(self.made.first, self._mark), skin, "good", bold=True)
         if self._price.value.strip():
             return plain("Type a price such as 85000 or 0.25.", skin, "bad")
         return plain("Gives the chance of closing above or below it.", skin, "muted")
@@ -185,7 +182,10 @@ class ForecastPane(Pane):
     def _draw_skill(self, skin: Skin) -> RenderableType:
         if (made := self.made) is None:
             return ""
-        lines = [plain(views.skill(made), skin), *[plain(views.LATE, skin, "warning")] * made.late]
+        lines = [
+            plain(words.skill(made, made.first), skin),
+            *[plain(words.LATE, skin, "warning")] * made.late,
+        ]
         if made.unsaved:
             lines.append(plain(f"Not saved. {made.unsaved}", skin, "bad"))
         return Group(*lines)

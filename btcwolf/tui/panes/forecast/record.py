@@ -13,7 +13,7 @@ from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
-from btcwolf.views import forecast as views
+from btcwolf.views import track as views
 
 NONE_YET = "No forecast is saved yet."
 

@@ -1,0 +1,1 @@
+"""A forecast as data, words, tables and a cone."""
