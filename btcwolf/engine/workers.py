@@ -4,12 +4,27 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from btcwolf.errors import Cancelled
 
 T = TypeVar("T")
 R = TypeVar("R")
+Ts = TypeVarTuple("Ts")
+
+
+def once(function: Callable[[*Ts], R]) -> Callable[[*Ts], R]:
+    """`functools.cache`, but a thread waits for a result that another is working out."""
+    results: dict[tuple[*Ts], R] = {}
+    locks: dict[tuple[*Ts], threading.Lock] = {}
+
+    def call(*key: *Ts) -> R:
+        with locks.setdefault(key, threading.Lock()):
+            if key not in results:
+                results[key] = function(*key)
+            return results[key]
+
+    return call
 
 
 @dataclass(frozen=True)

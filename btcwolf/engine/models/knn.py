@@ -1,19 +1,31 @@
 """k nearest neighbours. One sort for each metric serves every k."""
 
-from functools import cache
-
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
+from btcwolf.engine.compiled import kernel
 from btcwolf.engine.models import Predictor
 from btcwolf.engine.search.spaces import Params
+from btcwolf.engine.workers import once
+
+METRICS = ("euclidean", "manhattan", "chebyshev")
+EUCLIDEAN, MANHATTAN, CHEBYSHEV = range(3)
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
-    @cache
+    columns, row_bits = np.ascontiguousarray(x.T), 2 ** len(y).bit_length() - 1
+
+    @once
     def running_sums(metric: str) -> Floats:
-        nearest = np.argsort(_distances(query, x, metric), axis=1)
-        return np.cumsum(y[nearest], axis=1)
+        distances = np.zeros((len(query), len(y)))
+        _measure(np.ascontiguousarray(query), columns, METRICS.index(metric), distances)
+        # Each row's number replaces the last bits of its distance: a sort beats an argsort.
+        nearest = distances.view(np.int64)
+        nearest &= ~row_bits
+        nearest |= np.arange(len(y))
+        distances.sort(axis=1)
+        nearest &= row_bits
+        return np.cumsum(y.take(nearest), axis=1, out=distances)
 
     def predict(params: Params) -> Floats:
         k = min(int(params["k"]), len(y))
@@ -22,13 +34,16 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
     return predict
 
 
-def _distances(query: Floats, x: Floats, metric: str) -> Floats:
+@kernel
+def _measure(query: Floats, columns: Floats, metric: int, distances: Floats) -> None:
     """Euclidean distances stay squared, which sorts the same."""
-    size = np.square if metric == "euclidean" else np.abs
-    gather = np.maximum if metric == "chebyshev" else np.add
-    total = np.zeros((len(query), len(x)))
-    gaps = np.empty_like(total)
-    for asked, known in zip(query.T, np.ascontiguousarray(x.T), strict=True):
-        np.subtract(asked[:, None], known, out=gaps)
-        gather(total, size(gaps, out=gaps), out=total)
-    return total
+    for q in range(len(query)):
+        total = distances[q]
+        for feature in range(len(columns)):
+            known, asked = columns[feature], query[q, feature]
+            for i in range(len(total)):
+                gap = abs(known[i] - asked)
+                if metric == CHEBYSHEV:
+                    total[i] = gap if gap > total[i] else total[i]
+                else:
+                    total[i] += gap * gap if metric == EUCLIDEAN else gap
