@@ -6,17 +6,20 @@ import typer
 
 from btcwolf import __version__
 from btcwolf.cli import audit, batch, data, decompose, forecast, paper, run, runs, score, tui, watch
-from btcwolf.cli.command import StrictCommand, command
+from btcwolf.cli.command import PlainGroup, StrictCommand, command
 from btcwolf.cli.config import preset_options
 from btcwolf.cli.exits import reported
 from btcwolf.engine.settings import OPTIONS
 
 app = typer.Typer(
+    cls=PlainGroup,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-saved = typer.Typer(no_args_is_help=True, help="List, show, export and delete saved runs.")
+saved = typer.Typer(
+    cls=PlainGroup, no_args_is_help=True, help="Look at saved runs, or delete them."
+)
 
 for function in (
     tui.tui,
@@ -63,6 +66,5 @@ def btcwolf(
         presets = preset_options()
     if ctx.invoked_subcommand == "score":  # there they state facts about a file
         presets = {name: text for name, text in presets.items() if name not in OPTIONS}
-    ctx.default_map = {
-        ctx.invoked_subcommand or "": presets | dict.fromkeys(runs.COMMANDS, presets)
-    }
+    nested = dict.fromkeys(runs.COMMANDS, presets)
+    ctx.default_map = {ctx.invoked_subcommand or "": presets} | {"runs": nested}

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, get_args, get_origin
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from btcwolf.cli.exits import Exit, reported
-from btcwolf.errors import InputError
+from btcwolf.errors import flag
 
 if TYPE_CHECKING:
     from typer._click import Context
@@ -28,7 +28,15 @@ _GIVEN_ONCE = {
 }
 
 
+class PlainGroup(TyperGroup):
+    def get_params(self, ctx: "Context") -> list[Any]:
+        return _without_types(super().get_params(ctx))
+
+
 class StrictCommand(TyperCommand):
+    def get_params(self, ctx: "Context") -> list[Any]:
+        return _without_types(super().get_params(ctx))
+
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
         values, _, order = self.make_parser(ctx).parse_args(list(args))
         for given, times in Counter(order).items():
@@ -36,9 +44,40 @@ class StrictCommand(TyperCommand):
             if once and times > 1 and not ctx.resilient_parsing:
                 name = given.name or ""
                 message = f"{given.opts[0]} takes one value, and {values[name]} is one too many."
-                with reported():
-                    raise InputError(f"{message} {_GIVEN_ONCE[name]}".strip())
-        return super().parse_args(ctx, args)
+                _refuse(f"{message} {_GIVEN_ONCE[name]}".strip())
+        try:
+            return super().parse_args(ctx, args)
+        except typer.BadParameter as error:
+            name = (error.param and error.param.name) or ""
+            typed = values.get(name, (ctx.default_map or {}).get(name))
+            if not (wanted := _wanted(self.callback.__annotations__.get(name))) or typed is None:
+                raise
+            shown = ", ".join(map(repr, typed)) if isinstance(typed, list) else repr(typed)
+            _refuse(f"{flag(name)} takes {wanted}, not {shown}.")
+
+
+def _refuse(message: str) -> NoReturn:
+    from btcwolf.cli.output import say
+
+    say(f"Error: {message}", "bad")
+    raise typer.Exit(Exit.BAD_INPUT)
+
+
+def _wanted(kind: Any) -> str | None:
+    """What a type, or the first of those inside it, is to a person."""
+    if get_origin(kind) is Literal:
+        *others, last = get_args(kind)
+        return f"{', '.join(others)} or {last}"
+    words = {int: "a whole number", float: "a number", bool: "true or false"}
+    return words.get(kind) if isinstance(kind, type) else next(map(_wanted, get_args(kind)), None)
+
+
+def _without_types(options: list[Any]) -> list[Any]:
+    """Help would show <bool> beside a switch, and <str> beside an argument."""
+    for option in options:
+        if option.param_type_name == "argument" or option.is_flag:
+            option.display_type = lambda *_, **__: ""
+    return options
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,7 @@ def _study_option(name: str, declared: Option) -> Parameter:
     takes = declared.takes
     if takes == "FLAG":
         switch = option("Study", declared.help, "", f"{flag(name)}/{flag('no_' + name)}")
+        switch.show_default = False
         return Parameter(
             name, Parameter.KEYWORD_ONLY, default=False, annotation=Annotated[bool, switch]
         )

@@ -1,4 +1,4 @@
-"""`btcwolf runs list | show | export | delete`."""
+"""`btcwolf runs list | show | compare | export | delete`."""
 
 from collections.abc import Callable
 from dataclasses import fields
@@ -11,10 +11,11 @@ from btcwolf.cli import options
 from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import option
 from btcwolf.cli.run import CompareOption, PlotOption, PredictionsOption
+from btcwolf.errors import InputError
 
 TABLE_ROWS = 20
 
-RunId = Annotated[int, Argument(metavar="RUN", help="Its number in `runs list`.")]
+RunId = Annotated[str, Argument(metavar="RUN", help="Its number in `runs list`, or latest.")]
 
 
 def list_runs(
@@ -57,13 +58,40 @@ def show(
     from btcwolf.store import runs
     from btcwolf.views.records import predictions_csv
 
-    run = runs.load(run_id)
+    run = runs.load(_number(run_id))
     if predictions:
         write_output(predictions, predictions_csv(run))
     show_run(run, format=format, compare=compare, plot=plot)
     conclude([run])
     if run.missing:
         say(f"Unfinished: {len(run.results)} of {len(run.systems)} systems are done.", "warning")
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="A", help="A run's number, or latest.")],
+    second: Annotated[str, Argument(metavar="B", help="Another. Changes are from A to B.")],
+    format: options.FormatOption = "table",
+) -> None:
+    """Show the settings that differ between two runs, and the change in each score.
+
+    \b
+    Examples:
+      btcwolf runs compare 1 latest
+    """
+    from btcwolf.cli.output import Page, emit
+    from btcwolf.store import runs
+    from btcwolf.views.comparison import FIELDS, Comparison
+    from btcwolf.views.records import to_csv, to_json
+
+    both = Comparison(runs.load(_number(first)), runs.load(_number(second)))
+    if format == "json":
+        emit(to_json(both.record()))
+    elif format == "csv":
+        emit(to_csv(both.rows(), FIELDS))
+    else:
+        page = Page()
+        page.table(both.settings_table())
+        page.table(both.scores_table())
 
 
 def export(
@@ -90,7 +118,7 @@ def export(
     from btcwolf.views.export import EXPORTS, export_named
 
     chosen = EXPORTS[export_named(kind or (output.suffix if output else "csv"))]
-    text = chosen.render(runs.load(run_id))
+    text = chosen.render(runs.load(_number(run_id)))
     if output:
         write_output(output, text)
         say(f"Wrote {output}.", "muted")
@@ -99,20 +127,34 @@ def export(
 
 
 def delete(
-    run_ids: Annotated[list[int], Argument(metavar="RUN...", help="Their numbers.")],
+    run_ids: Annotated[list[str], Argument(metavar="RUN...", help="Their numbers, or latest.")],
 ) -> None:
     """Delete saved runs. The track record of forecasts stays."""
     from btcwolf.cli.output import say
     from btcwolf.prices.wording import counted
     from btcwolf.store import runs
 
-    runs.delete(run_ids)
-    say(f"Deleted {counted(len(set(run_ids)), 'run')}.", "muted")
+    numbers = sorted({*map(_number, run_ids)})
+    runs.delete(numbers)
+    say(f"Deleted {counted(len(numbers), 'run')}.", "muted")
+
+
+def _number(text: str) -> int:
+    from btcwolf.store import listing
+
+    if text.strip().lower() == "latest":
+        for summary in listing.summaries(1):
+            return summary.id
+        raise InputError("No runs are saved yet. `btcwolf run` makes one.")
+    if not (text.isdecimal() and len(text) < 100):
+        raise InputError(f"A run is named by its number in `runs list`, or latest; not {text!r}.")
+    return int(text)
 
 
 COMMANDS: dict[str, Callable[..., Exit | None]] = {
     "list": list_runs,
     "show": show,
+    "compare": compare,
     "export": export,
     "delete": delete,
 }

@@ -77,7 +77,9 @@ class Settings:
     test_size: float | None = _option(
         None, "Test", "The share of bars kept for the test (0.2), or their number.", "SIZE"
     )
-    test_start: str | None = _option(None, "or from", "The first test date, for a size.", "DATE")
+    test_start: str | None = _option(
+        None, "Test from", "The first test date, in place of a size.", "DATE"
+    )
     wolves: int = _option(12, "Wolves", "The size of the pack.", range(3, 201))
     iterations: int = _option(20, "Moves", "How many times the pack moves.", range(1, 501))
     modes: int = _option(5, "Modes", "How many components to find.", MODE_COUNTS)

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import ClassVar
 
 from rich.console import Group
+from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
@@ -17,6 +18,7 @@ from btcwolf.errors import BtcwolfError
 from btcwolf.tui.choices import Choices
 from btcwolf.tui.dialogs.help import Help
 from btcwolf.tui.frames import Frames
+from btcwolf.tui.keys import KeyOrder
 from btcwolf.tui.memory import opening_choices, remember
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.panes.setup.pane import SetupPane
@@ -69,6 +71,7 @@ class WolfApp(App[None]):
         super().__init__()
         self.animation_level = "none"
         self.session = Session(self, opening_choices(given or {}), presets or {}, self.redraw)
+        self.keys = KeyOrder(self)
         self.current = "setup"
         self.panes: dict[str, Pane] = {}
         self._fetch = "ticker" in (given or {})
@@ -96,6 +99,11 @@ class WolfApp(App[None]):
         self.session.read(asked=self._fetch)
         self.action_show(self.current)
         self.call_after_refresh(self.session.spawn, "panes", self._add_panes)
+
+    async def on_event(self, event: events.Event) -> None:
+        typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if not typed or self.keys.admits(event):
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
         if self.session.active:
@@ -206,3 +214,4 @@ class WolfApp(App[None]):
         self.panes |= panes
         if self.current != "setup":
             self.action_show(self.current)
+        await self.query_one(SetupPane).offer.look()

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 
-from btcwolf.engine.methods import CHOICES, System
+from btcwolf.engine.methods import System
 from btcwolf.engine.settings import DEFAULT_FEE, DEFAULT_TEST_SIZE, OPTIONS, Settings, read_number
-from btcwolf.errors import InputError
-from btcwolf.jobs.methods import choose_systems
+from btcwolf.errors import InputError, named
+from btcwolf.jobs.methods import choose_methods, choose_systems
 from btcwolf.prices.source import Source
 from btcwolf.views.flags import as_flags
 
@@ -40,6 +40,7 @@ RUN_DEFAULTS = as_text(
 DEFAULTS = {
     **RUN_DEFAULTS,
     **as_text(asdict(Source())),
+    **{"my_decomp": "", "my_model": ""},
     **{"kind": "sample", "decomp": "all", "model": "all", "saved": "reuse", "theme": "dark"},
 }
 
@@ -64,18 +65,40 @@ def source_of(choices: Choices) -> Source:
 def plan_of(choices: Choices) -> Plan:
     """Raises InputError, naming the field at fault."""
     for name in ("decomp", "model"):
-        if not choices[name]:
+        if not every(choices, name):
             raise InputError("Choose at least one.", name)
+        _check_own(choices, name)
     settings = Settings.of({name: choices[name].strip() or None for name in OPTIONS})
-    systems = choose_systems(choices["decomp"], choices["model"], choices["space"])
+    systems = choose_systems(every(choices, "decomp"), every(choices, "model"), choices["space"])
     return Plan(systems, settings, read_number("fee", choices["fee"].strip() or DEFAULT_FEE))
+
+
+def every(choices: Choices, field: str) -> str:
+    """Our decompositions or models that are chosen, and the user's own."""
+    return ",".join(filter(None, (choices[field], choices[f"my_{field}"].strip(" ,"))))
+
+
+def own_apart(given: Choices) -> dict[str, str]:
+    """The form has fields of its own for the plug-ins in a command's lists."""
+    choices = dict(given)
+    for field in {"decomp", "model"} & given.keys():
+        parts = given[field].split(",")
+        choices[field] = ",".join(part for part in parts if ":" not in part)
+        choices[f"my_{field}"] = ",".join(part for part in parts if ":" in part)
+    return choices
+
+
+def _check_own(choices: Choices, field: str) -> None:
+    try:
+        if own := choices[f"my_{field}"].strip(" ,"):
+            choose_methods(own, field)
+    except InputError as error:
+        raise InputError(error.args[0].replace(named(field), "It"), f"my_{field}") from None
 
 
 def members(text: str, field: str) -> list[str]:
     """The names in a comma list of decompositions or models, with `all` spelt out."""
-    paper = [name for name, method in CHOICES[field].items() if method.in_paper]
-    parts = (part.strip() if ":" in part else part.strip().lower() for part in text.split(","))
-    return [name for part in parts if part for name in (paper if part == "all" else [part])]
+    return [method.name for method in choose_methods(text, field)] if text else []
 
 
 def listed(names: list[str], field: str) -> str:
@@ -85,6 +108,7 @@ def listed(names: list[str], field: str) -> str:
 def command_of(choices: Choices, presets: Choices) -> str:
     """The `btcwolf run` that gives the same numbers, whatever the settings file says."""
     typed = {name: choices[name].strip() for name in (*KINDS[choices["kind"]], *RUN_DEFAULTS)}
+    typed |= {field: every(choices, field) for field in ("decomp", "model")}
     blank = RUN_DEFAULTS | {"test_size": "" if typed["test_start"] else str(DEFAULT_TEST_SIZE)}
     implied = {**blank, **presets}
     filled = {name: text or blank.get(name, "") for name, text in typed.items()}

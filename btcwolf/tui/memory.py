@@ -7,9 +7,18 @@ from pathlib import Path
 
 from btcwolf.errors import InputError
 from btcwolf.paths import data_dir, write_atomically
-from btcwolf.tui.choices import DEFAULTS, KINDS, SOURCE_FIELDS, SPLIT_FIELDS, Choices, plan_of
+from btcwolf.tui.choices import (
+    DEFAULTS,
+    KINDS,
+    SOURCE_FIELDS,
+    SPLIT_FIELDS,
+    Choices,
+    own_apart,
+    plan_of,
+)
 
-_PASSING = ("saved", "jobs", "space")  # these describe one occasion
+# These describe one occasion. In another folder, a plug-in's name could be other code.
+_PASSING = ("saved", "jobs", "my_decomp", "my_model", "space")
 
 
 def opening_choices(given: Choices) -> dict[str, str]:
@@ -20,13 +29,11 @@ def opening_choices(given: Choices) -> dict[str, str]:
             choices |= dict.fromkeys(group, "")
     if any(name in given for name in SOURCE_FIELDS):
         choices["kind"] = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
-    return choices | dict(given)
+    return choices | own_apart(given)
 
 
 def remember(choices: Choices) -> None:
     kept = {name: text for name, text in choices.items() if name not in _PASSING}
-    for name in ("decomp", "model"):  # in another folder, a plug-in's name could be other code
-        kept[name] = ",".join(part for part in kept[name].split(",") if ":" not in part)
     with suppress(OSError):
         if kept["data"] == "-":
             kept |= dict.fromkeys(SOURCE_FIELDS, "") | {"kind": "sample"}

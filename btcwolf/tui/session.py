@@ -17,6 +17,7 @@ from btcwolf.runs import Run
 from btcwolf.tui import blocking
 from btcwolf.tui.activity import Activity
 from btcwolf.tui.choices import Choices, plan_of, source_of
+from btcwolf.tui.fields import told
 from btcwolf.tui.threads import in_thread
 from btcwolf.views.table import printable
 
@@ -143,7 +144,7 @@ class Session:
                 done(outcome)
             except BtcwolfError as error:
                 activity.catch_up()
-                activity.error = str(error)
+                activity.error = told(error)
                 if activity is self.shown:
                     self.tell(activity.error, bad=True)
             self.active = None

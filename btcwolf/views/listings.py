@@ -11,7 +11,7 @@ from btcwolf.views.results import describe_aim
 from btcwolf.views.table import Column, Row, Table
 
 
-def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
+def saved_runs_table(summaries: Sequence[RunSummary], marked: Sequence[int] = ()) -> Table:
     columns = [
         Column("Run"),
         Column("Started", left=True, spare=1),
@@ -24,7 +24,7 @@ def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
     rows = [
         Row(
             [
-                str(run.id),
+                "● " * (run.id in marked) + str(run.id),
                 f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M}",
                 run.name,
                 run.last[:10],
@@ -38,5 +38,4 @@ def saved_runs_table(summaries: Sequence[RunSummary]) -> Table:
         )
         for run in summaries
     ]
-    marked = any(run.look_ahead for run in summaries)
-    return Table("", columns, rows, ["* look-ahead"] * marked)
+    return Table("", columns, rows, ["* look-ahead"] * any(run.look_ahead for run in summaries))

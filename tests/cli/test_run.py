@@ -43,7 +43,7 @@ def test_a_piped_table_is_plain_and_names_source_naive_parameters_and_verdict(cl
     for words in ("bundled", "2024-01-01 to", "Naive", "length=", "naive forecast", "Convergence"):
         assert words in result.stdout
     assert "\x1b" not in result.output
-    assert "--ticker BTC-USD" in result.stderr
+    assert "ticker BTC-USD" in result.stderr
 
 
 def test_charts_stay_out_of_json(cli, study):
@@ -176,3 +176,20 @@ def test_decompose_finds_a_cycles_period(cli, prices):
     assert sum(mode["energy"] for mode in modes) == pytest.approx(1)
     assert modes[4]["period"] == pytest.approx(7.3, rel=0.1)
     assert "remainder" in cli("decompose", "--data", prices).stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "sentence"),
+    [
+        ("run --fee 10bp", "--fee takes a number, not '10bp'."),
+        ("run --jobs many", "--jobs takes a whole number, not 'many'."),
+        ("runs list --format xml", "--format takes table, json or csv, not 'xml'."),
+    ],
+)
+def test_usage_errors_are_plain_sentences(cli, words, sentence):
+    assert cli(*words.split(), code=2).stderr == f"Error: {sentence}\n"
+
+
+@pytest.mark.parametrize("command", ["", "run", "audit", "runs", "runs compare"])
+def test_help_shows_no_python_types(cli, command):
+    assert "<" not in cli(*command.split(), "--help").stdout

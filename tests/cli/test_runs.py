@@ -61,3 +61,32 @@ def test_a_refused_export_leaves_files_as_they_were(cli, run_id, tmp_path, home)
     cli("runs", "export", run_id, "-o", home / "store.sqlite", "--format", "csv", code=2)
     assert (tmp_path / "r.docx").read_text() == "mine"
     assert cli.json("runs", "show", run_id)["systems"]
+
+
+def test_compare_gives_the_settings_that_differ_and_each_change(cli, study):
+    a = cli.json("run", *study, "--model", "knn,rt")
+    b = cli.json("run", *study, "--model", "knn", "--seed", 1, "--fee", 0.5)
+    both = cli.json("runs", "compare", 1, "latest")
+    assert both["settings"] == {
+        "model": {"a": "knn,rt", "b": "knn"},
+        "seed": {"a": 0, "b": 1},
+        "fee": {"a": 0.1, "b": 0.5},
+    }
+    knn = next(each for each in both["forecasters"] if each["name"] == "VMD + kNN")
+    for key in ("rmse", "strategy_return"):
+        assert knn[key]["change"] == b["systems"][0][key] - a["systems"][0][key] != 0
+    assert "rmse_ratio" in cli("runs", "compare", 1, 2, "--format", "csv").stdout
+    cli("run", *study, "--model", "rt", "--test-size", 50)
+    shown = cli("runs", "compare", 2, "latest").stdout
+    assert "VMD + kNN to VMD + RT" in shown
+    assert "Their tests differ" in shown
+
+
+def test_latest_names_a_run_wherever_a_number_does(cli, study):
+    assert "No runs are saved" in cli("runs", "show", "latest", code=2).stderr
+    for seed in (0, 1):
+        cli("run", *study, "--seed", seed)
+    assert cli.json("runs", "export", "latest")["id"] == 2
+    cli("runs", "delete", "latest", 2)
+    assert cli.json("runs", "show", "latest")["id"] == 1
+    assert "or latest" in cli("runs", "show", "first", code=2).stderr

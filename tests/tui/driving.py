@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from btcwolf.tui.app import WolfApp
 
 PATIENCE = 90  # seconds; kernels may have to be compiled
@@ -25,7 +27,7 @@ class User:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, self.screen
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.005)
 
     async def sees(self, text):
         await self.until(lambda: text in self.screen)
@@ -37,6 +39,14 @@ class User:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+        await self.until(lambda: not self.app.keys.busy)
+
+    async def burst(self, *keys):
+        """All at once, as over a slow link."""
+        for key in keys:
+            self.app.post_message(Key(key, {"space": " "}.get(key, key if len(key) == 1 else None)))
+        await self.pilot.pause(0)
+        await self.do()
 
     async def do(self, *keys):
         """Press keys, and wait for the work that they start."""

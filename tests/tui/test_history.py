@@ -68,3 +68,15 @@ async def test_a_damaged_store_still_shows_the_results(small):
         assert len(user.app.pane.systems) == len(user.session.run.results) == 4
         await user.do("7")
         await user.sees("The saved runs cannot be read")
+
+
+async def test_two_marked_runs_show_what_differs(small):
+    async with opened(small) as user:
+        await user.do("r", "1")
+        await user.enter("wolves", "5")
+        await user.do("r", "7")
+        await user.do("space", "down", "space")
+        await user.sees("Changes from run 1 to run 2")
+        assert ["Wolves", "4", "5"] in [line.strip("│").split() for line in user.lines]
+        await user.do("escape")
+        assert "Changes from" not in user.screen

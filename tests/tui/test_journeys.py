@@ -239,8 +239,8 @@ async def test_modes_switch_zoom_and_pan(small):
         await user.do("3", "d", "up")
         pane = user.app.pane
         request, modes = pane.found
-        assert (request.decomp.name, modes.rows.shape) == ("modwt", (5, 260))
-        await user.sees("MODWT with hindsight")
+        assert (request.decomp.name, modes.rows.shape) == ("ceemdan", (5, 260))
+        await user.sees("CEEMDAN with hindsight")
         await user.click("knowable")
         assert pane.found[1].first == 63
         whole = user.screen

@@ -17,5 +17,5 @@ def read_sample(span: Span) -> PriceSeries:
     table = np.loadtxt(lines, "datetime64[s],float64", delimiter=",", skiprows=1)
     bars = Bars.of_closes(table["f0"], table["f1"])
     ends = bars.times[-1].astype("datetime64[D]")
-    hint = f"The sample ends on {ends}. For current prices, use --ticker BTC-USD."
+    hint = f"The sample ends on {ends}. For current prices, use the ticker BTC-USD."
     return clean(Rows(NAME, bars, notes=(hint,)), span)

@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from textual.containers import Vertical
 
 from btcwolf.runs import Run
+from btcwolf.tui.fields import told
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.text import button, notice
@@ -69,7 +70,7 @@ def no_prices(session: Session, skin: Skin) -> RenderableType:
     prices = session.prices
     ticker = prices.source.ticker if prices.source else None
     if prices.error:
-        return notice(skin, "No prices", str(prices.error), role="bad")
+        return notice(skin, "No prices", told(prices.error), role="bad")
     if prices.loading:
         return notice(skin, f"Fetching {ticker} from Yahoo…" if ticker else "Reading the prices…")
     fetch = button("Fetch it from Yahoo", "g", skin)

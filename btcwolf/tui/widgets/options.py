@@ -19,12 +19,17 @@ from btcwolf.views.table import printable
 
 
 class Options(Canvas, can_focus=True):
-    """`labels` are by value. The owner answers `Picked` by calling `select`."""
+    """`labels` are by value. The owner answers `Picked` by calling `select`.
+
+    With `usual`, which is what "all" picks, several can be picked. The cursor starts on `first`.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", show=False),
         Binding("right", "step(1)", "Choose", key_display="←→"),
         Binding("space,enter", "pick", "Pick"),
+        Binding("s", "only", "Only this"),
+        Binding("a", "all", "All"),
     ]
 
     @dataclass
@@ -36,14 +41,16 @@ class Options(Canvas, can_focus=True):
         self,
         labels: Mapping[str, str],
         *,
-        many: bool = False,
+        usual: Sequence[str] = (),
+        first: str | None = None,
         risky: Sequence[str] = (),
         id: str | None = None,
     ) -> None:
         super().__init__(self._line, lambda: (self.values, self._at), id=id)
         self.values: list[str] = []
-        self._labels, self._many, self._risky = labels, many, risky
-        self._at = 0
+        self._labels, self._usual, self._risky = labels, usual, risky
+        self._many = bool(usual)
+        self._at = list(labels).index(first) if first else 0
 
     def select(self, *values: str) -> None:
         self.values = [value for value in self._labels if value in values]
@@ -52,7 +59,7 @@ class Options(Canvas, can_focus=True):
         self.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._many or action != "pick"
+        return self._many or action not in ("pick", "only", "all")
 
     def action_step(self, by: int) -> None:
         self._at = (self._at + by) % len(self._labels)
@@ -66,7 +73,16 @@ class Options(Canvas, can_focus=True):
 
     def action_pick(self) -> None:
         value = list(self._labels)[self._at]
-        self.select(*({*self.values} ^ {value} if self._many else {value}))
+        self._pick(*({*self.values} ^ {value} if self._many else {value}))
+
+    def action_only(self) -> None:
+        self._pick(list(self._labels)[self._at])
+
+    def action_all(self) -> None:
+        self._pick(*self._usual)
+
+    def _pick(self, *values: str) -> None:
+        self.select(*values)
         self.post_message(self.Picked(self, self.values))
 
     def _line(self, skin: Skin) -> Text:

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Sequence
 
+from rich.console import RenderableType
+
 from btcwolf.engine.methods import System
 from btcwolf.engine.settings import CAUSAL, PROTOCOLS
 from btcwolf.jobs.audit import Audit
 from btcwolf.runs import Run
 from btcwolf.views import numbers
 from btcwolf.views.audit import LEAKY
+from btcwolf.views.drawings import excess_error
+from btcwolf.views.plots import chart
 from btcwolf.views.results import protocol_label
-from btcwolf.views.skin import Role
+from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Column, Row, Table
 
 ROLES: dict[int, Role] = {1: "forecast", 2: "warning", 3: "bad"}  # by column
@@ -62,3 +66,14 @@ def protocol_colour(row: int, column: int) -> Role | None:
 
 def leaky_colour(row: int, column: int) -> Role | None:
     return ROLES[column + 1] if column else None
+
+
+def protocols_chart(runs: Sequence[Run], skin: Skin) -> RenderableType:
+    """The first system under each protocol so far: look-ahead gains on every bar."""
+    done = [run for run in runs if run.systems[0] in run.results]
+    drawn = [excess_error(run, run.results[run.systems[0]]) for run in done]
+    lines = [
+        each.lines[0]._replace(name=protocol, role=role)
+        for each, protocol, role in zip(drawn, PROTOCOLS, ROLES.values(), strict=False)
+    ]
+    return chart(drawn[0]._replace(lines=lines), skin, runs[0].systems[0].label) if drawn else ""

@@ -15,7 +15,14 @@ from btcwolf.errors import InputError
 from btcwolf.jobs.audit import Audit, audit
 from btcwolf.runs import Run
 from btcwolf.tui.activity import Activity
-from btcwolf.tui.panes.audit.bars import gains, leaky_colour, protocol_colour, side_by_side
+from btcwolf.tui.fields import told
+from btcwolf.tui.panes.audit.bars import (
+    gains,
+    leaky_colour,
+    protocol_colour,
+    protocols_chart,
+    side_by_side,
+)
 from btcwolf.tui.panes.base import Pane
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
@@ -39,6 +46,7 @@ PROMISE = (
     "The systems chosen in Set-up run under all three protocols, on your prices and on a random "
     "walk. Then the future is changed, to see which past features move."
 )
+CHART_LINES = 8
 WAITING = Table("", [Column("This comes last, after the six runs.", left=True)], [])
 
 
@@ -67,6 +75,7 @@ class AuditPane(Pane):
         real, walk, gain, proof = self._sheets.values()
         self._halves = Horizontal(real, walk), Horizontal(gain, proof)
         self._intro = Canvas(self._draw_intro, id="intro")
+        self._chart = Canvas(self._draw_chart, lambda: [*self._runs], id="leak", classes="panel")
 
     def compose(self) -> ComposeResult:
         with HorizontalGroup(id="protocols"):
@@ -74,7 +83,7 @@ class AuditPane(Pane):
                 card = Canvas(partial(plain, meaning), lambda: 0, classes=f"panel {protocol}")
                 entitle(card, protocol_label(protocol))
                 yield card
-        yield from (self._intro, self._toolbar, *self._halves)
+        yield from (self._intro, self._toolbar, *self._halves, self._chart)
         yield Canvas(self._draw_verdict, classes="caption")
 
     def on_mount(self) -> None:
@@ -99,9 +108,9 @@ class AuditPane(Pane):
     def update(self) -> None:
         runs, (width, height) = self._runs, self.app.size
         paired = width >= 160 and height >= 50
-        stacked = (
-            not paired and bool(runs) and _lines(runs[0]) <= height - (9 if height >= 32 else 5)
-        )
+        frame = 13 if height >= 32 else 7  # the lines above and below the tables
+        spare = height - frame - CHART_LINES
+        stacked = not paired and bool(runs) and _lines(runs[0], False, True) <= spare
         together = paired or stacked
         self.set_class(stacked, "-stacked")
         shown = {name: bool(runs) and (together or name in self._part.values) for name in PARTS}
@@ -111,8 +120,11 @@ class AuditPane(Pane):
         self._halves[1].display = shown["gain"] or shown["proof"]
         for name, sheet in self._sheets.items():
             sheet.display = shown[name]
+        # Each table is as tall as its rows if that leaves room for a chart.
+        self.set_class(bool(runs) and _lines(runs[0], paired, together) <= spare, "-charted")
         if not runs:
             return
+        entitle(self._chart, "What look-ahead gains, bar by bar, in percent")
         real, walk, gain, proof = self._sheets.values()
         room, systems = width // (1 + paired), runs[0].systems
         real.show(side_by_side(systems, runs[:3], room))
@@ -152,9 +164,10 @@ class AuditPane(Pane):
         try:
             run = self.session.planned()
         except InputError as error:
-            run, self._refusal = None, f"Set-up has a mistake: {error}"
+            run, self._refusal = None, f"Set-up has a mistake: {told(error)}"
         if run is None:
-            self._refusal = self._refusal or str(self.session.prices.error)
+            unread = self.session.prices.error
+            self._refusal = self._refusal or (told(unread) if unread else "")
             self.session.changed()
             return
         self.activity = Activity("audit", parts=2 * len(PROTOCOLS))
@@ -168,6 +181,9 @@ class AuditPane(Pane):
         if self.has_focus:
             self.enter()
 
+    def _draw_chart(self, skin: Skin) -> RenderableType:
+        return protocols_chart(self._runs[:3], skin)
+
     def _draw_intro(self, skin: Skin) -> RenderableType:
         if self.activity and self.activity is self.session.active:
             return notice(skin, "Auditing…")
@@ -179,7 +195,9 @@ class AuditPane(Pane):
     def _draw_verdict(self, skin: Skin) -> Text:
         activity = self.activity
         if self.found:
-            return plain(views.audit_verdict(self.found), skin, "ink", bold=True)
+            line = plain(views.audit_verdict(self.found), skin, "ink", bold=True)
+            unsaved = next(filter(None, (run.unsaved for run in self._runs)), None)
+            return line + plain(f" Not saved. {unsaved}", skin, "bad") if unsaved else line
         if activity is None or not activity.runs:
             return Text()
         if activity is not self.session.active:
@@ -189,7 +207,12 @@ class AuditPane(Pane):
         return plain(doing if activity.done < 1 else "Changing the future…", skin, "muted")
 
 
-def _lines(run: Run) -> int:
-    """The height of all four tables, one above another."""
-    probes = len(PROTOCOLS) * len({system.decomp for system in run.systems})
-    return 3 * len(run.systems) + probes + 3 * len(PARTS)
+def _lines(run: Run, paired: bool, together: bool) -> int:
+    """The height of the tables in sight: two by two, one above another, or one at a time."""
+    systems, probes = (
+        3 + len(run.systems),
+        3 + len(PROTOCOLS) * len({s.decomp for s in run.systems}),
+    )
+    if paired:
+        return systems + max(systems, probes)
+    return 3 * systems + probes if together else max(systems, probes)

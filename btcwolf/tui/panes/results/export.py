@@ -17,6 +17,7 @@ from btcwolf.errors import InputError
 from btcwolf.jobs.output_files import write_output
 from btcwolf.runs import Run
 from btcwolf.tui.dialogs.base import Dialog
+from btcwolf.tui.fields import told
 from btcwolf.tui.threads import in_thread
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.options import Field, Options
@@ -60,7 +61,7 @@ class Export(Dialog[str]):
             text = await in_thread(partial(EXPORTS[self._format_of(name)].render, self._run))
             write_output(Path(expanduser(name)), text, new=True)  # noqa: PTH111
         except InputError as error:
-            self._tell(str(error))
+            self._tell(told(error))
         else:
             self.answer(f"Saved {name}.")
 

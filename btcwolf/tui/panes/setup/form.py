@@ -12,16 +12,21 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from btcwolf.jobs.methods import choose_methods
-from btcwolf.tui.choices import KINDS, RUN_DEFAULTS, SOURCE_FIELDS, listed, members
-from btcwolf.tui.panes.setup.fields import MANY, OPTIONS, SECTIONS, SPECS
+from btcwolf.tui.choices import DEFAULTS, KINDS, RUN_DEFAULTS, SOURCE_FIELDS, listed, members
+from btcwolf.tui.fields import FOLDED, MANY, OPTIONS, SECTIONS, SPECS
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.options import Field, Options
-from btcwolf.tui.widgets.text import pressing
+from btcwolf.tui.widgets.text import pressing, solid
 from btcwolf.views.results import LOOK_AHEAD
 from btcwolf.views.skin import Skin
 from btcwolf.views.table import printable
+
+
+class More(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "app.press_key('m')", show=False)
+    ]
 
 
 class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -37,7 +42,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._session = session
         self.controls = {name: self._control(name) for name in SPECS}
         self._labels = {name: Label(spec.label, classes="name") for name, spec in SPECS.items()}
-        self._rows: dict[str, Widget] = {}
+        self._rows: dict[tuple[str, ...], Widget] = {}
+        self.unfolded = False
+        self.more = More(self._draw_more, lambda: self.unfolded, classes="words")
         self._complaints = {name: Label(classes="mistake", markup=False) for name in SPECS}
         self._mistakes: dict[str, str] = {}
 
@@ -46,18 +53,20 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
             with VerticalGroup(classes="panel section") as section:
                 section.border_title = title
                 for names in rows:
-                    row = self._rows[names[0]] = HorizontalGroup(*self._cells(names), classes="row")
+                    row = self._rows[names] = HorizontalGroup(*self._cells(names), classes="row")
                     yield row
                     yield from (self._complaints[name] for name in names)
+                if title == "Study":
+                    yield self.more
 
     def update(self, mistakes: dict[str, str]) -> None:
         choices = self._session.choices
         for name, control in self.controls.items():
             if isinstance(control, Options):
                 control.select(*members(choices[name], name) if name in MANY else [choices[name]])
-        for name in ("data", "ticker", "column", "sheet"):
-            self._rows[name].display = name in KINDS[choices["kind"]]
-        self._rows["space"].display = ":" in choices["model"] or bool(choices["space"])
+        for names, row in self._rows.items():
+            row.display = self._in_sight(names, mistakes)
+        self.more.redraw()
         for widget in (self.controls["symbol"], self._labels["symbol"]):
             widget.display = choices["kind"] == "file"
         for name in {*mistakes, *self._mistakes}:
@@ -74,6 +83,19 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
                 with control.prevent(Input.Changed):
                     control.value, control.cursor_position = text, len(text)
         self._session.choose(choices)
+
+    def fold(self, unfolded: bool) -> None:
+        self.unfolded = unfolded
+        self.update(self._mistakes)
+
+    def next_below(self, here: Widget | None, by: int, last: Widget) -> Widget:
+        """The control a row down or, with -1, up; in the same column where there is one."""
+        shown = (names for names, row in self._rows.items() if row.display)
+        rows: list[list[Widget]] = [[self.controls[name] for name in names] for names in shown]
+        rows = [[each for each in row if each.display] for row in rows] + [[self.more], [last]]
+        at = next((place for place, row in enumerate(rows) if here in row), -1)
+        column = rows[at].index(here) if here and here in rows[at] else 0
+        return rows[(at + by) % len(rows)][: column + 1][-1]
 
     def action_leave(self) -> None:
         self.post_message(self.Left())
@@ -103,11 +125,32 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
             self._session.read(asked=True)
         self.action_leave()
 
+    def _in_sight(self, names: tuple[str, ...], mistakes: dict[str, str]) -> bool:
+        """A folded row shows itself while it is in use, wrong, or not at its default."""
+        choices = self._session.choices
+        if names[0] in SOURCE_FIELDS and names[0] not in KINDS[choices["kind"]]:
+            return False
+        return (
+            self.unfolded
+            or names not in FOLDED
+            or (names == ("space",) and bool(choices["my_model"]))
+            or any(choices[n] != DEFAULTS[n] or n in mistakes for n in names)
+            or any(self.controls[n] is self.screen.focused for n in names)
+        )
+
+    def _draw_more(self, skin: Skin) -> Text:
+        words = " Fewer fields" if self.unfolded else " More: own methods, per mode, the pack…"
+        key = skin.style("price", bold=True)
+        rest = solid(skin, "price") if self.more.has_focus else skin.style("muted")
+        return Text.assemble(
+            ("m", key + pressing("m")), (words, rest + pressing("m")), no_wrap=True
+        )
+
     def _control(self, name: str) -> Options | Field:
         if name in OPTIONS:
-            given = choose_methods(self._session.choices[name], name) if name in MANY else []
-            labels = OPTIONS[name] | {method.name: printable(method.label) for method in given}
-            return Options(labels, many=name in MANY, risky=[*LOOK_AHEAD], id=name)
+            usual = members("all", name) if name in MANY else ()
+            first = RUN_DEFAULTS[name] if usual else None
+            return Options(OPTIONS[name], usual=usual, first=first, risky=[*LOOK_AHEAD], id=name)
         return Field(self._session.choices[name], SPECS[name].blank or RUN_DEFAULTS[name], id=name)
 
     def _cells(self, names: tuple[str, ...]) -> Iterator[Widget]:

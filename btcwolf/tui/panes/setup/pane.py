@@ -11,6 +11,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Input
 
 from btcwolf.errors import InputError
 from btcwolf.prices.series import PriceSeries
@@ -19,9 +20,10 @@ from btcwolf.prices.wording import counted
 from btcwolf.runs import Run
 from btcwolf.tui.choices import KINDS, command_of, members
 from btcwolf.tui.dialogs.picker import Picker
+from btcwolf.tui.fields import MANY, SPECS, told
 from btcwolf.tui.panes.base import Pane, no_prices
-from btcwolf.tui.panes.setup.fields import MANY, SPECS, label_of
 from btcwolf.tui.panes.setup.form import Form
+from btcwolf.tui.panes.setup.offer import Offer
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.text import pairs, pressing, solid
@@ -44,8 +46,11 @@ class Start(Canvas, can_focus=True):
 
 class SetupPane(Pane, can_focus=False):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", show=False, priority=True),
-        Binding("down", "app.focus_next", "Fields", key_display="↑↓", priority=True),
+        Binding("up", "move(-1)", show=False, priority=True),
+        Binding("down", "move(1)", "Fields", key_display="↑↓", priority=True),
+        Binding("u", "resume", "Resume", tooltip="Go on with the run that was cut off"),
+        Binding("d", "methods", "Methods", tooltip="Go to the decompositions and models"),
+        Binding("m", "fold", "More", show=False, tooltip="Show or hide the rarely used fields"),
         Binding("o", "browse", "Open file", tooltip="Pick a price file"),
         Binding("l", "live", f"Live {LIVE_TICKER}", tooltip="Fetch Bitcoin's prices from Yahoo"),
         Binding("c", "copy", "Copy command", show=False, tooltip="Copy the same `btcwolf run`"),
@@ -54,11 +59,12 @@ class SetupPane(Pane, can_focus=False):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.form = Form(session)
+        self.offer = Offer(session)
         self.mistakes: dict[str, str] = {}
         self._planned: Run | None = None
         self._checked: object = None
         self._chart = Canvas(self._draw_chart, self._charted, id="prices", classes="panel")
-        self._start = Start(self._draw_start, lambda: self._checked)
+        self._start = Start(self._draw_start, self._told)
 
     def compose(self) -> ComposeResult:
         steps = Canvas(self._draw_steps, lambda: 0, id="steps", classes="panel")
@@ -66,13 +72,21 @@ class SetupPane(Pane, can_focus=False):
         facts = VerticalScroll(words, id="facts", classes="panel", can_focus=False)
         entitle(steps, "What a run does")
         entitle(facts, "As read")
+        yield self.offer
         with Horizontal():
             yield Vertical(self.form, self._start, steps, id="choices")
             yield Vertical(self._chart, facts)
         yield Canvas(self._draw_command, self._told, id="command", classes="caption")
 
+    def on_mount(self) -> None:
+        self.form.unfolded = self.app.size.height >= 50
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "resume" or self.offer.stands
+
     def on_descendant_focus(self) -> None:
         if self.display:
+            self.form.update(self.mistakes)
             self.redraw()
 
     @on(Form.Left)
@@ -81,6 +95,7 @@ class SetupPane(Pane, can_focus=False):
 
     def update(self) -> None:
         session = self.session
+        self.offer.display = self.offer.stands
         state = dict(session.choices), session.prices
         if state != self._checked:
             self._checked = state
@@ -96,6 +111,20 @@ class SetupPane(Pane, can_focus=False):
     def go_to_mistake(self) -> None:
         for name in list(self.mistakes)[:1]:
             self.form.controls[name].focus()
+
+    def action_move(self, by: int) -> None:
+        self.screen.set_focus(self.form.next_below(self.screen.focused, by, self._start))
+
+    def action_methods(self) -> None:
+        self.screen.set_focus(self.form.controls["decomp"])
+
+    def action_fold(self) -> None:
+        self.form.fold(not self.form.unfolded)
+        if self.form.unfolded:
+            self.form.call_after_refresh(self.form.scroll_end, animate=False)
+
+    def action_resume(self) -> None:
+        self.session.spawn("open", self.offer.resume)
 
     def action_browse(self) -> None:
         def use(path: Path | None) -> None:
@@ -121,7 +150,7 @@ class SetupPane(Pane, can_focus=False):
             self._planned = self.session.planned()
         except InputError as error:
             errors.append(error)
-        self.mistakes = {self._place(error): error.worded(label_of) for error in errors if error}
+        self.mistakes = {self._place(error): told(error) for error in errors if error}
 
     def _place(self, error: Exception) -> str:
         """The field in sight that a mistake is about."""
@@ -174,10 +203,13 @@ class SetupPane(Pane, can_focus=False):
 
     def _draw_start(self, skin: Skin) -> Text:
         choices, (width, height) = self.session.choices, self._start.size
-        systems = math.prod(len(members(choices[name], name)) for name in MANY)
+        lists = (f"{','.join(members(choices[n], n))},{choices[f'my_{n}']}" for n in MANY)
+        systems = math.prod(len([*filter(str.strip, text.split(","))]) for text in lists)
         leaky = choices["protocol"] in LOOK_AHEAD
         style = solid(skin, "muted" if self.mistakes else "warning" if leaky else "price")
-        label = f"Press r to run {'with SKIN-AHEAD' if leaky else counted(systems, 'system')}"
+        label = f"Press r to run {'with LOOK-AHEAD' if leaky else counted(systems, 'system')}"
+        if isinstance(self.screen.focused, Input):  # there, r is a letter
+            label = "Enter or Escape when you have typed it"
         lines = [""] * max(height, 1)
         lines[(height - 1) // 2] = f"▶ {label} ◀" if self._start.has_focus else label
         return Text.assemble(("\n".join(n.center(width) for n in lines), style + pressing("r")))

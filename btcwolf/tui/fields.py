@@ -5,6 +5,7 @@ from typing import NamedTuple
 from btcwolf.engine.methods import CHOICES
 from btcwolf.engine.settings import DEFAULT_TEST_SIZE
 from btcwolf.engine.settings import OPTIONS as STUDY
+from btcwolf.errors import BtcwolfError
 
 
 class Spec(NamedTuple):
@@ -26,7 +27,9 @@ SPECS = {
     "end": Spec("To", "The last date to use, inclusive.", "last"),
     "decomp": Spec("Decomp", "How the price is split into modes; none is a control."),
     "model": Spec("Models", "What learns the next move from the modes."),
-    "space": Spec("Space", "What to tune in your own model: alpha=0.01:100 fit=a,b.", "none"),
+    "my_decomp": Spec("My split", "Your own split(values, modes), beside ours.", "my.py:split"),
+    "my_model": Spec("My model", "Your own regressor: sklearn.svm:SVR works too.", "my.py:make"),
+    "space": Spec("Space", "What to tune in your own model.", "C=0.1:10 kernel=rbf,linear"),
     **{name: Spec(each.label, each.help, _BLANKS.get(name, "")) for name, each in STUDY.items()},
     "fee": Spec("Fee %", "The cost of a trade, for the long-or-flat return."),
     "saved": Spec("Saved", "Reuse saved results, or compute everything afresh."),
@@ -56,14 +59,21 @@ def _rows(names: list[str]) -> list[tuple[str, ...]]:
     return rows
 
 
+_USUAL = ["target", "horizon", "protocol", "test_size", "test_start"]
+_OWN = [("my_decomp",), ("my_model",), ("space",)]
+_RARE = [*_OWN, *_rows([*(name for name in STUDY if name not in _USUAL), "saved", "fee"])]
+_ABOUT_A_FILE = [("column", "symbol"), ("sheet", "exchange")]
 SECTIONS = {
-    "Prices": [
-        *[("kind",), ("data",), ("ticker",)],
-        *[("column", "symbol"), ("sheet", "exchange"), ("start", "end")],
-    ],
-    "Study": [*_rows([*MANY, "space"]), *_rows([*STUDY, "saved", "fee"])],
+    "Prices": [("kind",), ("data",), ("ticker",), *_ABOUT_A_FILE, ("start", "end")],
+    "Study": [*_rows([*MANY, *_USUAL]), *_RARE],
 }
+FOLDED = [*_ABOUT_A_FILE, *_RARE]
 
 
 def label_of(field: str) -> str:
     return SPECS[field].label if field in SPECS else field
+
+
+def told(error: BtcwolfError) -> str:
+    """With each option named as the form names it."""
+    return error.worded(label_of)
