@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from rich.console import RenderableType
 
 from btcwolf.engine.methods import System
@@ -11,6 +12,7 @@ from btcwolf.jobs.audit import Audit
 from btcwolf.runs import Run
 from btcwolf.views import numbers
 from btcwolf.views.audit import LEAKY
+from btcwolf.views.charts.timeline import Line
 from btcwolf.views.drawings import excess_error
 from btcwolf.views.plots import chart
 from btcwolf.views.results import protocol_label
@@ -72,8 +74,10 @@ def protocols_chart(runs: Sequence[Run], skin: Skin) -> RenderableType:
     """The first system under each protocol so far: look-ahead gains on every bar."""
     done = [run for run in runs if run.systems[0] in run.results]
     drawn = [excess_error(run, run.results[run.systems[0]]) for run in done]
-    lines = [
-        each.lines[0]._replace(name=protocol, role=role)
-        for each, protocol, role in zip(drawn, PROTOCOLS, ROLES.values(), strict=False)
-    ]
-    return chart(drawn[0]._replace(lines=lines), skin, runs[0].systems[0].label) if drawn else ""
+    lines = []
+    for each, protocol, role in zip(drawn, PROTOCOLS, ROLES.values(), strict=False):
+        values = each.lines[0].values  # a model that cannot add modes up would dwarf the others
+        lines.append(Line(protocol, np.where(values < 100, values, np.nan), role))
+    return (
+        chart(drawn[0]._replace(title=runs[0].systems[0].label, lines=lines), skin) if drawn else ""
+    )

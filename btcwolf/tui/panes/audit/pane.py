@@ -124,7 +124,7 @@ class AuditPane(Pane):
         self.set_class(bool(runs) and _lines(runs[0], paired, together) <= spare, "-charted")
         if not runs:
             return
-        entitle(self._chart, "What look-ahead gains, bar by bar, in percent")
+        entitle(self._chart, f"What look-ahead gains: loss so far, % over {benchmark(runs[0])}'s")
         real, walk, gain, proof = self._sheets.values()
         room, systems = width // (1 + paired), runs[0].systems
         real.show(side_by_side(systems, runs[:3], room))
