@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := $(BIN)/uv pip install --quiet --python .venv/lowest
 
-.PHONY: run tui test benchmark
+.PHONY: run tui test lowest benchmark
 
 run: .venv/installed
 	$(BIN)/btcwolf run --decomp all --model all
@@ -15,6 +16,14 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+# The tests again, on the lowest versions that pyproject.toml allows. Pictures differ between them.
+lowest: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(LOWEST) --resolution lowest-direct --editable '.[report,cluster]'
+	$(LOWEST) --editable '.[dev]'
+	.venv/lowest/bin/pytest -q -n auto --ignore tests/tui/test_pictures.py
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

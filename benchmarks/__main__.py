@@ -16,7 +16,7 @@ from benchmarks import (
     tui,
     volatility,
 )
-from benchmarks.measure import Inputs
+from benchmarks.measure import Absent, Inputs
 
 SECTIONS = {
     "studies": commands.studies,
@@ -44,16 +44,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
     parser.add_argument("--series", type=Path, default="../shared/data/series", help="price files")
-    parser.add_argument("--baseline", type=Path, default="../shared/baseline.py")
+    parser.add_argument("--baseline", type=Path, help="a script to time in place of stock.py")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()!r}")
-    if not args.series.is_dir():
-        parser.error(f"{args.series} is not a folder: see docs/benchmarks.md for what it must hold")
     for name in args.sections or SECTIONS:
         with tempfile.TemporaryDirectory() as home:
             os.environ["BTCWOLF_HOME"] = home
-            SECTIONS[name](Inputs(args.series, args.baseline))
+            try:
+                SECTIONS[name](Inputs(args.series, args.baseline))
+            except Absent as absent:
+                print(f"\nThe rest of {name!r} is skipped: it needs {absent}.")
 
 
 main()

@@ -27,14 +27,14 @@ FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"
 
 def studies(inputs: Inputs) -> None:
     """The headline: the same study through btcwolf and through the stock libraries."""
-    baseline = sys.executable, inputs.baseline, inputs.file("btc-usd-yahoo"), *PAPER_DATES
+    script = [inputs.baseline] if inputs.baseline else ["-m", "benchmarks.stock"]
+    baseline = sys.executable, *script, inputs.file("btc-usd-yahoo"), *PAPER_DATES
     ours = *BTCWOLF, "run", *inputs.paper_flags, "--fresh"
     one = "--decomp", "vmd", "--model", "rgp"
     process(*ours, *EVERYTHING)  # compiles
     header("Work", "Stock libraries", "btcwolf", "Ratio", "On one core", "Ratio")
     for name, theirs, flags in (
         ("VMD + RGP", one, one),
-        ("VMD + RGP, baseline with fast-vmdpy", (*one, "--fast-vmd"), one),
         ("All 20 systems", (), EVERYTHING),
     ):
         stock = process(*baseline, *theirs)

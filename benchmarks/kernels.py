@@ -9,22 +9,16 @@ import numpy as np
 import pywt
 from ewtpy import EWT1D
 from PyEMD import CEEMDAN, EMD
-from sklearn.base import RegressorMixin
-from sklearn.gaussian_process import GaussianProcessRegressor, kernels
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.neural_network import MLPRegressor
-from sklearn.svm import SVR
-from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import Inputs, header, row, seconds
+from benchmarks.stock import stock_model
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.features import design
 from btcwolf.engine.backtest.split import Split
 from btcwolf.engine.decompose.reference import SPLITTERS
 from btcwolf.engine.decompose.windows import rolling
 from btcwolf.engine.methods import DECOMPOSITIONS, MODELS
-from btcwolf.engine.models import ffnn
 from btcwolf.engine.search.spaces import Params
 from btcwolf.engine.search.tuner import Tuner
 from btcwolf.engine.settings import Settings
@@ -44,7 +38,6 @@ PEERS: dict[str, tuple[str, Callable[[Floats], object]]] = {
 }
 STRIDES = {"ceemdan": 100}  # its peer would need over half an hour for every window
 # scikit-learn has no softplus; the sigmoid, which costs less, stands in.
-ACTIVATIONS = {"sigmoid": "logistic", "softplus": "logistic", "tanh": "tanh", "relu": "relu"}
 
 
 def rolling_decompositions(inputs: Inputs) -> None:
@@ -82,7 +75,9 @@ def searches(inputs: Inputs) -> None:
                 tried = [
                     tuner.params(w) for pack in tuner.search(Workers()) for w in pack.positions
                 ]
-                distinct = list({repr(_stock(model, params)): params for params in tried}.values())
+                distinct = list(
+                    {repr(stock_model(model, params)): params for params in tried}.values()
+                )
                 theirs = seconds(partial(_search_with_stock, model, distinct, *problem), repeats=1)
                 ours = seconds(partial(_search, model, distinct, *problem))
             row(
@@ -105,24 +100,4 @@ def _search_with_stock(
     model: str, candidates: list[Params], x: Floats, y: Floats, query: Floats
 ) -> None:
     for params in candidates:
-        _stock(model, params).fit(x, y).predict(query)
-
-
-def _stock(model: str, p: Params) -> RegressorMixin:
-    if model == "rgp":
-        return GaussianProcessRegressor(kernels.RBF(p["length"]), alpha=p["noise"], optimizer=None)
-    if model == "svr":
-        return SVR(**p)
-    if model == "knn":
-        return KNeighborsRegressor(p["k"], metric=p["metric"])
-    if model == "rt":
-        return DecisionTreeRegressor(max_leaf_nodes=p["splits"] + 1, min_samples_leaf=p["leaf"])
-    return MLPRegressor(
-        hidden_layer_sizes=(p["neurons"],) * p["layers"],
-        activation=ACTIVATIONS[p["activation"]],
-        batch_size=ffnn.BATCH,
-        learning_rate_init=ffnn.RATE,
-        early_stopping=True,
-        validation_fraction=ffnn.HELD_OUT,
-        random_state=0,
-    )
+        stock_model(model, params).fit(x, y).predict(query)

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,13 +31,22 @@ _PEAK = (
 )
 
 
+class Absent(Exception):
+    """An optional input, without which a section stops."""
+
+
 @dataclass(frozen=True)
 class Inputs:
     folder: Path
-    baseline: Path
+    baseline: Path | None
 
     def file(self, name: str) -> str:
-        return str(self.folder / f"{name}.csv")
+        """The bundled sample stands in for Yahoo's Bitcoin."""
+        if (file := self.folder / f"{name}.csv").is_file():
+            return str(file)
+        if name == "btc-usd-yahoo":
+            return str(files("btcwolf.prices.sample") / "btc-usd.csv")
+        raise Absent(file)
 
     def series(self, name: str) -> PriceSeries:
         return load(Source(data=self.file(name)))

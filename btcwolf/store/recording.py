@@ -59,6 +59,7 @@ def begin(run: Run, *, fresh: bool) -> Run:
 def save(run: Run, outcome: Finished | Failed) -> None:
     member = "(run, decomp, model) = (?, ?, ?)"
     with transaction(write=True) as db:
+        _sign(db, run, owner.signature())
         if isinstance(outcome, Failed):
             query = (
                 f"UPDATE members SET failure = ?, traceback = ? WHERE {member} AND study IS NULL"
@@ -87,8 +88,13 @@ def save_extras(run: Run, extras: Mapping[str, Forecasts]) -> None:
 
 def end(run: Run) -> None:
     with transaction(write=True) as db:
-        mine = [run.id, owner.this_process()]
-        db.execute("UPDATE runs SET owner = NULL WHERE id = ? AND owner = ?", mine)
+        _sign(db, run, None)
+
+
+def _sign(db: sqlite3.Connection, run: Run, signature: str | None) -> None:
+    """Unless another process has taken the run over."""
+    query = "UPDATE runs SET owner = ? WHERE id = ? AND instr(owner, ?) = 1"
+    db.execute(query, [signature, run.id, owner.this_process()])
 
 
 def _asks_the_same(
@@ -140,7 +146,7 @@ def _take_over(db: sqlite3.Connection, run: Run, keys: Mapping[str, object]) -> 
         UPDATE runs SET study = :study, engine = :engine, prices = :prices, owner = :owner,
                         details = :details WHERE id = :id
     """
-    db.execute(query, {**keys, "owner": owner.this_process(), "details": codec.encode_run(run)})
+    db.execute(query, {**keys, "owner": owner.signature(), "details": codec.encode_run(run)})
     db.execute("UPDATE members SET failure = NULL WHERE run = :id", keys)
     stale = keys["id"], COMBINED  # it was of fewer systems
     db.execute("DELETE FROM extras WHERE (run, name) = (?, ?)", stale)

@@ -76,7 +76,9 @@ def test_eight_writers_at_once_lose_nothing(study):
         assert db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
 
 
-def test_a_cluster_gives_the_local_numbers_even_if_a_worker_is_killed(cli, study, home, tmp_path):
+def test_a_cluster_gives_the_local_numbers_even_if_its_last_worker_is_killed(
+    cli, study, home, tmp_path
+):
     from distributed import Client
 
     port, dask = free_port(), [sys.executable, "-m", "dask"]
@@ -98,15 +100,16 @@ def test_a_cluster_gives_the_local_numbers_even_if_a_worker_is_killed(cli, study
     with (
         started(*dask, "scheduler", "--port", port, *private),
         started("env", f"BTCWOLF_HOME={home}-remote", *worker) as victim,
-        started("env", f"BTCWOLF_HOME={home}-remote", *worker),
     ):
         with Client(address, timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
+            client.wait_for_workers(1, timeout=60)
         with started(*BTCWOLF, *args, "--scheduler", address, "--format", "json") as batch:
             wait_for(lambda: finished() >= 10)
             victim.kill()
             assert finished() < 60
-            output, errors = batch.communicate(timeout=120)
+            assert any("Waiting for one" in line for line in batch.stderr)
+            with started("env", f"BTCWOLF_HOME={home}-remote", *worker):
+                output, errors = batch.communicate(timeout=120)
     assert batch.returncode == 0, errors
     assert not home.with_name("home-remote").exists()
     local = cli.json(*args, "--fresh")["runs"]

@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from contextlib import closing
 from dataclasses import replace
 
@@ -10,8 +11,11 @@ from btcwolf.engine.models import knn
 from btcwolf.errors import InputError, StoreError
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
-from btcwolf.store import database, identity, listing, runs
-from btcwolf.store.database import store_path
+from btcwolf.jobs.methods import choose_systems
+from btcwolf.prices.series import PriceSeries
+from btcwolf.runs import Run
+from btcwolf.store import database, identity, listing, owner, recording, runs
+from btcwolf.store.database import store_path, transaction
 from btcwolf.views.export import EXPORTS
 from btcwolf.views.records import predictions_csv, run_record, to_json
 from tests.support import completed, daily, random_walk, small
@@ -201,3 +205,21 @@ def test_a_run_with_methods_that_this_version_lacks_is_shown(kind):
     execute("UPDATE runs SET systems = replace(replace(systems, 'vmd', 'lmd'), 'rgp', 'lstm')")
     execute("UPDATE runs SET details = replace(replace(details, 'gwo', 'pso'), 'fast', 'gpu')")
     assert "lstm" in EXPORTS[kind].render(runs.load(1))
+
+
+def test_another_hosts_run_is_running_until_it_falls_silent(monkeypatch):
+    planned = Run.plan(PriceSeries("shared", random_walk(200)), choose_systems(), small())
+    with monkeypatch.context() as there:
+        there.setattr(owner.platform, "node", lambda: "another-host")
+        recording.begin(planned, fresh=False)
+    recording.end(replace(planned, id=1))  # the same pid here is another process
+    assert listing.summaries()[0].status == "running"
+    later = time.time() + owner.SILENCE + 1
+    monkeypatch.setattr(owner.time, "time", lambda: later)
+    assert listing.summaries()[0].status == "unfinished"
+
+
+def test_the_journal_is_one_that_network_folders_can_keep():
+    completed(random_walk(200))
+    with transaction() as db:
+        assert db.execute("PRAGMA journal_mode").fetchone()[0] == "delete"
