@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
@@ -15,8 +15,15 @@ from numba.core.runtime.nrt import rtsys
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Reordering sums is what lets loops vectorise; NaN and infinity keep their meaning.
-_jit = numba.njit(nogil=True, fastmath={"reassoc", "contract", "nsz", "arcp"}, error_model="numpy")
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    # Reordering sums is what lets loops vectorise; NaN and infinity keep their meaning.
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,  # kernels allocate nothing, so no references need counting
+}
+_jit = numba.njit(**_OPTIONS)
 
 
 def inner(function: Callable[P, R]) -> Callable[P, R]:
@@ -26,7 +33,8 @@ def inner(function: Callable[P, R]) -> Callable[P, R]:
 
 @cache
 def _digest(folder: Path) -> str:
-    return sha256(b"".join(file.read_bytes() for file in sorted(folder.glob("*.py")))).hexdigest()
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
@@ -55,7 +63,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """A compiled function that Python calls."""
     compiled = _jit(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
-        compiled._cache = _Cache(function)  # type: ignore[attr-defined]
+        compiled._cache = _Cache(function)
     return cast("Callable[P, R]", compiled)
 
 

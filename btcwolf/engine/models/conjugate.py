@@ -8,13 +8,13 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats, Singles
 from btcwolf.engine.compiled import inner, kernel
+from btcwolf.engine.models.arithmetic import dot, f32
 from btcwolf.engine.models.low_rank import sketch
 from btcwolf.engine.models.rbf import fill_row
 
 TOLERANCE = 1e-5  # on the residual, relative to y
 STEPS_PER_ROOT = 0.35  # of the variance that F leaves out, over the noise
 BLOCK = 8
-f32 = np.float32
 
 
 def solve(squared: Singles, y: Floats, gamma: float, noise: float, steps: int) -> Floats | None:
@@ -26,7 +26,7 @@ def solve(squared: Singles, y: Floats, gamma: float, noise: float, steps: int) -
     size = -(-len(y) // BLOCK) * BLOCK
     packed = np.empty(size * (size + BLOCK) // 2, f32)
     _pack(squared, gamma, packed)
-    work, singles = np.zeros((4, len(y))), np.zeros((2, size), f32)
+    work, singles = np.zeros((6, len(y))), np.zeros((2, size), f32)
     solved = _iterate(packed, noise, y, factor, core, steps, work, singles)
     return work[0] if solved else None
 
@@ -62,28 +62,40 @@ def _iterate(
 ) -> bool:
     """Leave w in work[0]."""
     weights, residual, direction, product = work[0], work[1], work[2], work[3]
+    eased, seen = work[4], work[5]
     for i in range(len(y)):
         residual[i] = y[i]
-    goal, size = TOLERANCE * TOLERANCE * np.dot(y, y), 1.0
+    goal, size = TOLERANCE * TOLERANCE * dot(y, y), 1.0
     for _ in range(steps):
-        if np.dot(residual, residual) <= goal:
+        if dot(residual, residual) <= goal:
             return True
-        explained = np.dot(np.dot(core, np.dot(factor, residual)), factor)
-        previous, size, total = size, 0.0, 0.0
+        _precondition(factor, core, residual, seen, eased)
+        previous, size, total = size, dot(residual, eased), 0.0
         for i in range(len(y)):
-            size += residual[i] * (residual[i] - explained[i])
-        for i in range(len(y)):
-            singles[0, i] = residual[i] - explained[i] + size / previous * direction[i]
+            singles[0, i] = eased[i] + size / previous * direction[i]
             direction[i] = singles[0, i]
             total += direction[i]
         _multiply(packed, singles[0], singles[1])
         for i in range(len(y)):
             product[i] = singles[1, i] + total + noise * direction[i]
-        stride = size / np.dot(direction, product)
+        stride = size / dot(direction, product)
         for i in range(len(y)):
             weights[i] += stride * direction[i]
             residual[i] -= stride * product[i]
     return False
+
+
+@inner
+def _precondition(factor: Floats, core: Floats, v: Floats, seen: Floats, out: Floats) -> None:
+    """out = v - F' core F v"""
+    for k in range(len(factor)):
+        seen[k] = dot(factor[k], v)
+    for i in range(len(v)):
+        out[i] = v[i]
+    for k in range(len(factor)):
+        weight = dot(core[k], seen)
+        for i in range(len(v)):
+            out[i] -= weight * factor[k, i]
 
 
 @inner

@@ -4,6 +4,7 @@ The output layer starts at zero, so a network that finds nothing to learn predic
 Arrays are (units, batch). A constant last unit in every layer carries the biases.
 """
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Ints, Singles
 from btcwolf.engine.compiled import inner, kernel
 from btcwolf.engine.models import Predictor
+from btcwolf.engine.models.arithmetic import expm1, f32, multiply, multiply_rows
 from btcwolf.engine.search.spaces import Params
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu", "softplus")
@@ -18,7 +20,6 @@ SIGMOID, TANH, RELU, SOFTPLUS = range(4)
 BATCH, RATE, MAX_EPOCHS, PATIENCE = 128, 0.01, 200, 10
 HELD_OUT = 0.2  # the share of rows that decides when to stop
 MIN_GAIN = 1e-4
-f32 = np.float32
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
@@ -36,13 +37,19 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
         hidden = [int(params["neurons"])] * int(params["layers"])
         sizes = np.array([x.shape[1], *hidden, 1])
         state = initial_state(sizes.tolist(), seed)
-        units = np.ones((2, len(sizes), max(sizes) + 1, BATCH), f32)
+        units = _aligned_ones(2, len(sizes), max(sizes) + 1, BATCH)
         outputs = targets.copy()
         activation = ACTIVATIONS.index(str(params["activation"]))
         _train(inputs, outputs, len(taught), known, held_rows, sizes, activation, state, units)
         return np.asarray(outputs[known:].ravel()[: len(query)], float)
 
     return predict
+
+
+def _aligned_ones(*shape: int) -> Singles:
+    """On a cache line's boundary, so that no load straddles two."""
+    room = np.ones(math.prod(shape) + 16, f32)
+    return room[-room.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)
 
 
 def _batches(rows: Ints) -> Ints:
@@ -109,7 +116,7 @@ def forward(x: Singles, sizes: Ints, activation: int, weights: Singles, units: S
         matrix = weights[at : at + width * fan_in].reshape(width, fan_in)
         at += width * fan_in
         values = units[0, layer, :width]
-        np.dot(matrix, units[0, layer - 1, :fan_in], values)
+        multiply(matrix, units[0, layer - 1, :fan_in], values)
         if layer < len(sizes) - 1:
             _activate(values.reshape(-1), units[1, layer, :width].reshape(-1), activation)
 
@@ -124,10 +131,10 @@ def backward(y: Singles, sizes: Ints, activation: int, state: Singles, units: Si
         fan_in, width = sizes[layer - 1] + 1, sizes[layer]
         at -= width * fan_in
         span, delta = slice(at, at + width * fan_in), units[1, layer, :width]
-        np.dot(delta, units[0, layer - 1, :fan_in].T, state[1, span].reshape(width, fan_in))
+        multiply_rows(delta, units[0, layer - 1, :fan_in], state[1, span].reshape(width, fan_in))
         if layer > 1:
             passed = units[1, 0, :fan_in]  # the input layer has no slopes, so its room is free
-            np.dot(state[0, span].reshape(width, fan_in).T, delta, passed)
+            multiply(state[0, span].reshape(width, fan_in).T[:-1], delta, passed)
             for i in range(fan_in - 1):
                 for b in range(BATCH):
                     units[1, layer - 1, i, b] *= passed[i, b]
@@ -154,7 +161,7 @@ def _activate(values: Singles, slopes: Singles, activation: int) -> None:
     elif activation == SOFTPLUS:
         for i in range(len(values)):
             z = values[i]
-            e = _exp(-abs(z))
+            e = one + expm1(-abs(z))
             s = e / (two + e)  # log(1 + e) = 2 artanh(s), a series that converges fast
             q = s * s
             series = one + q * (f32(1 / 3) + q * (f32(1 / 5) + q * (f32(1 / 7) + q * f32(1 / 8))))
@@ -163,17 +170,6 @@ def _activate(values: Singles, slopes: Singles, activation: int) -> None:
     else:
         stretch = two if activation == TANH else one  # tanh(z) = 2 sigmoid(2z) - 1
         for i in range(len(values)):
-            e = _exp(-abs(stretch * values[i]))
+            e = one + expm1(-abs(stretch * values[i]))
             s = (one if values[i] > 0 else e) / (one + e)
             values[i], slopes[i] = stretch * (s - one) + one, stretch * stretch * s * (one - s)
-
-
-@inner
-def _exp(z: np.float32) -> np.float32:
-    """e^z for z <= 0 to six digits. The library's exp would keep loops from vectorising."""
-    power = (z if z > f32(-20) else f32(-20)) * f32(1.4426950408889634)
-    whole = np.rint(power)
-    r = (power - whole) * f32(0.6931471805599453)
-    tail = f32(1 / 6) + r * (f32(1 / 24) + r * (f32(1 / 120) + r * f32(1 / 720)))
-    scale = np.int32((np.int32(whole) + 127) << 23).view(f32)
-    return f32(scale * (f32(1) + r * (f32(1) + r * (f32(0.5) + r * tail))))

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from btcwolf.engine.arrays import Floats, Singles
 from btcwolf.engine.compiled import inner, kernel
+from btcwolf.engine.models.arithmetic import expm1, f32
 
 Precision = TypeVar("Precision", np.float32, np.float64)
-f32 = np.float32
 
 
 def squared_distances(a: Floats, b: Floats, precision: type[Precision]) -> NDArray[Precision]:
@@ -53,15 +53,3 @@ def fill_row(squared: Singles, gamma: float, row: Singles) -> None:
     rate = f32(-gamma)
     for j in range(len(row)):
         row[j] = expm1(rate * squared[j])
-
-
-@inner
-def expm1(z: np.float32) -> np.float32:
-    """e^z - 1 for z <= 0, to seven digits. The library's would keep loops from vectorising."""
-    power = (z if z > f32(-20) else f32(-20)) * f32(1.4426950408889634)
-    whole = np.rint(power)
-    r = power - whole
-    tail = f32(9.6180826e-3) + r * (f32(1.3390863e-3) + r * f32(1.5453163e-4))
-    rise = r * (f32(0.6931472) + r * (f32(0.24022651) + r * (f32(5.5503571e-2) + r * tail)))
-    scale = np.int32((np.int32(whole) + 127) << 23).view(f32)
-    return f32(scale * rise + (scale - f32(1)))

@@ -24,7 +24,7 @@ def plain_network(weights, sizes, activation, x):
 
 
 @pytest.mark.parametrize("activation", ffnn.ACTIVATIONS)
-@pytest.mark.parametrize("sizes", [[3, 6, 1], [7, 4, 4, 4, 1]])
+@pytest.mark.parametrize("sizes", [[3, 6, 1], [7, 4, 4, 4, 1], [1, 5, 5, 1]])
 def test_outputs_and_gradients_equal_a_plain_network(activation, sizes):
     rng, code = np.random.default_rng(0), ffnn.ACTIVATIONS.index(activation)
     state = ffnn.initial_state(sizes, 0)

@@ -9,7 +9,7 @@ from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from btcwolf.engine.methods import MODELS
-from btcwolf.engine.models import conjugate, low_rank, rbf
+from btcwolf.engine.models import active_set, conjugate, dual, low_rank, rbf
 from btcwolf.engine.search.spaces import params_at
 
 seeds, places = st.integers(0, 999), st.tuples(*[st.floats(0, 1)] * 3)
@@ -95,6 +95,23 @@ def test_svr_equals_libsvm_to_its_tolerance(seed, place):
     np.testing.assert_allclose(
         predicted, SVR(**params, tol=1e-6).fit(x, y).predict(query), atol=0.01
     )
+
+
+@pytest.mark.parametrize(("gamma", "limit"), [(1e-4, 500), (1e-3, 30)])
+def test_newtons_method_alone_solves_an_svr_with_a_flat_kernel(gamma, limit):
+    x, _, query = problem(0, rows=300)
+    x[:20] = x[20]
+    y = x.sum(axis=1) / 2
+    theirs = SVR(gamma=gamma, C=limit, epsilon=1e-4, tol=1e-4).fit(x, y).predict(query)
+    found = dual.at_zero(rbf.squared_distances(x, x, np.float32), y, gamma, float(limit), 1e-4)
+    active_set.optimise(found, 3000)
+    assert (found.residual + found.up).max() - (found.residual + found.down).min() < 1e-3
+    assert abs(found.beta.sum()) < 1e-6
+    assert np.abs(found.beta).max() <= limit
+    exact = y - (rbf.rbf(x, x, gamma) - 1) @ found.beta
+    np.testing.assert_allclose(found.residual, exact, atol=1e-4)
+    predicted = preparer("svr")(x, y, query, 0)({"gamma": gamma, "C": limit, "epsilon": 1e-4})
+    np.testing.assert_allclose(predicted, theirs, atol=3e-3)
 
 
 @given(seeds, places)
