@@ -28,6 +28,7 @@ SECTIONS = {
     "accuracy": accuracy.main,
     "issued": accuracy.issued,
     "intervals": intervals.main,
+    "forecasts": intervals.costs,
     "volatility": volatility.main,
     "horizons": volatility.horizons,
     "targets": volatility.costs,

@@ -60,7 +60,7 @@ def predict(
     check_moves(series)
     trade = question.about(series)
     run = backtest(shortest, execution)
-    first = issued(run)
+    first = issued(run, run.target)
     found = {first.target.horizon: first}
     for planned in longer:
         found[planned.settings.horizon], run = extended(run, first, planned, execution)

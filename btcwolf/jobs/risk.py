@@ -160,7 +160,8 @@ def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
         message = f"takes at most a tenth of the series, {len(bars) // 10:,} here"
         raise InputError(f"{named('horizon')} {message}, not {max(horizons):,}.", "horizon")
     coming, test = series.next_times(max(horizons)), 4 * len(bars) // 5
-    targets = (Target(bars, coming[:h], test, h, series.coarse) for h in horizons)
+    one_bar = Target(bars, coming[:1], test, 1, series.coarse)
+    targets = (one_bar.further(coming[:horizon]) for horizon in horizons)
     return [Risk(series, Prediction(target, target.naive)) for target in targets]
 
 

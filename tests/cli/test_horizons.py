@@ -12,7 +12,7 @@ from btcwolf.cli.appending import appendable_csv
 from btcwolf.engine.bars import Bars
 from btcwolf.engine.search.tuner import Tuner
 from btcwolf.store import forecasts
-from tests.support import SMALL_FLAGS, cycles, random_walk, write_csv
+from tests.support import SMALL_FLAGS, cycles, daily, random_walk, write_csv
 
 BARS = random_walk(360)
 TRADE = "--stop", "-5%", "--take-profit", "+8%", "--capital", "100k", "--risk", "2%"
@@ -67,6 +67,17 @@ def test_cycles_are_followed_at_every_horizon_on_one_search(cli, tmp_path, monke
     made = cli.json("forecast", "--data", file, *SMALL_FLAGS, "--horizon", "1,4,10")
     assert len(searches) == 1
     assert all(each["backtest"]["rmse_ratio"] < 0.6 for each in made["horizons"])
+
+
+def test_a_longer_horizon_that_shares_a_search_sees_no_later_bar(cli, tmp_path):
+    shaken = cycles(700).close * np.where(np.arange(700) < 560, 1, random_walk(700).close / 60)
+    found, file = [], tmp_path / "record.csv"
+    for bars in (cycles(700), daily(shaken)):
+        source = "--data", write_csv(tmp_path / "p.csv", bars), "--test-size", 200
+        cli("forecast", *source, *SMALL_FLAGS, "--horizon", "1,4", "--predictions", file)
+        found.append(pd.read_csv(file).query("horizon == 4")[["forecast", "lo90", "var99"]])
+    real, changed = found
+    assert real[:61].equals(changed[:61]) and not real[:62].equals(changed[:62])
 
 
 def test_the_table_fits_eighty_columns_with_every_figure(cli, walk, monkeypatch):

@@ -17,7 +17,7 @@ from btcwolf.engine.risk.volatility import expected_variance
 from btcwolf.engine.settings import PRICE, VOLATILITY
 
 CALMING = 0.2  # the weight that usual volatility gains in sigma, from one bar to many
-DRIFT_BARS = 200  # the horizon at which an unknown drift adds half to the variance
+DRIFT_BARS = 140  # the horizon at which an unknown drift adds half to the variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +147,14 @@ class Target:
     @cached_property
     def one_bar(self) -> "Target":
         return replace(self, horizon=1) if self.horizon > 1 else self
+
+    def further(self, coming: Times) -> "Target":
+        """Up to the last of `coming`. It shares the one-bar work, which every horizon needs."""
+        found = replace(self, coming=coming, horizon=len(coming))
+        if found.horizon == self.horizon:
+            return self
+        vars(found)["one_bar"] = self.one_bar
+        return found
 
     @cached_property
     def base_errors(self) -> PastErrors:

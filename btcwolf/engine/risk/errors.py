@@ -29,7 +29,7 @@ class PastErrors:
         """The mean, which leaves `expected` only as far as it differs beyond chance."""
         stretch = np.log(self.mean / expected)
         evidence = np.maximum(self.independent * stretch**2 / CHANCE_STRETCH, 1)
-        return np.asarray(expected * np.exp(stretch * (1 - 1 / evidence)))
+        return np.asarray(expected * np.exp(stretch * (1 - evidence**-2)))
 
 
 def past_errors(
