@@ -11,7 +11,7 @@ from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
 from btcwolf.jobs.horizons import extended, issued
 from btcwolf.jobs.outcomes import asset_of, settle
-from btcwolf.jobs.risk import Risk, check_moves
+from btcwolf.jobs.risk import Risk
 from btcwolf.jobs.trade import Question
 from btcwolf.prices import clock
 from btcwolf.prices.excerpt import Excerpt
@@ -57,7 +57,6 @@ def predict(
     )
     if series.stale:
         raise SourceError(series.stale)
-    check_moves(series)
     trade = question.about(series)
     run = backtest(shortest, execution)
     first = issued(run, run.target)

@@ -155,7 +155,9 @@ def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
     if len(bars) < FEWEST_BARS:
         message = f"Too few prices: there are {len(bars):,} and a range needs {FEWEST_BARS}."
         raise InputError(message, "data")
-    check_moves(series)
+    if (moves := np.count_nonzero(np.diff(bars.close))) < FEWEST_MOVES:
+        message = f"The price has changed {moves} times, and a range needs {FEWEST_MOVES}."
+        raise InputError(message, "data")
     if max(horizons) > len(bars) // 10:
         message = f"takes at most a tenth of the series, {len(bars) // 10:,} here"
         raise InputError(f"{named('horizon')} {message}, not {max(horizons):,}.", "horizon")
@@ -163,9 +165,3 @@ def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
     one_bar = Target(bars, coming[:1], test, 1, series.coarse)
     targets = (one_bar.further(coming[:horizon]) for horizon in horizons)
     return [Risk(series, Prediction(target, target.naive)) for target in targets]
-
-
-def check_moves(series: PriceSeries) -> None:
-    if (moves := np.count_nonzero(np.diff(series.bars.close))) < FEWEST_MOVES:
-        message = f"The price has changed {moves} times, and a range needs {FEWEST_MOVES}."
-        raise InputError(message, "data")
