@@ -26,16 +26,24 @@ ASSETS, WALKS, ROWS = 20, 200, 1000
 def watchlist(inputs: Inputs) -> None:
     """Twenty daily files against one forecast, which is of the first of them."""
     daily = [btcwolf.load_prices(inputs.file(n)) for n in EVERY_SERIES if "hourly" not in n]
-    header("Rows in a file", "`forecast --fresh`", f"`watch`, {ASSETS} files", "Ratio")
+    header(
+        "Rows in a file",
+        f"`watch`, {ASSETS} files",
+        "`forecast --fresh`",
+        "Ratio",
+        "Repeated",
+        "Ratio",
+    )
     for most in (1827, None):
         files = [data_dir() / f"{number}.csv" for number in range(ASSETS)]
         tables = [prices.iloc[-(most or 0) :] for prices in daily]
         for file, prices in zip(files, cycle(tables)):
             prices.to_csv(file)
-        one = _cpu_seconds("forecast", "--fresh", "--data", files[0])
+        ones = [_cpu_seconds("forecast", "--data", files[0], *how) for how in (["--fresh"], [])]
         many = _cpu_seconds("watch", *(word for file in files for word in ("--data", file)))
-        sizes = " to ".join(f"{end(map(len, tables)):,}" for end in (min, max))
-        row(sizes, f"{one:.2f} s", f"{many:.2f} s", f"{many / one:.2f}")
+        sizes = " to ".join(dict.fromkeys(f"{end(map(len, tables)):,}" for end in (min, max)))
+        cells = (cell for one in ones for cell in (f"{one:.2f} s", f"{many / one:.2f}"))
+        row(sizes, f"{many:.2f} s", *cells)
 
 
 def luck(_: Inputs) -> None:

@@ -89,7 +89,8 @@ def by_name(sources: Sequence[Source]) -> dict[str, Source]:
 
 def _names(source: Source) -> Iterator[str]:
     """From the shortest: with ever more of a file's folders, and then with every option too."""
-    parts = Path(source.data).parts if source.data else [source.ticker or ""]
+    typed = "stdin" if source.data == "-" else source.data or source.ticker or '""'
+    parts = Path(typed).parts or [typed]
     paths = [str(Path(*parts[-depth:])) for depth in range(1, len(parts) + 1)]
     picked = [source.sheet, source.symbol]
     others = [source.column, source.start and f"from {source.start}"]

@@ -31,14 +31,15 @@ def forecasts(run: Run, result: SystemResult) -> Drawing:
     """As prices, a forecast and its outcome lie on top of each other, so the moves are drawn."""
     tested, actual = run.target.tested(result.forecasts), run.board.actual
     title, (came, called, low, high) = _as_plotted(run, actual, tested.points, *tested.band)
-    forecast, band = Line("forecast", called, "forecast"), Band("90%", low, high)
+    forecast = Line("forecast", called, "forecast")
+    band = None if np.isnan(low + high).all() else Band("90%", low, high)  # a file may give none
     if run.settings.look_ahead:  # it has no honest band, and the likeness is what there is to see
         return Drawing(title, run.test_times, [Line("actual", came), forecast])
     if scores.is_volatility(run):
         return Drawing(title, run.test_times, [Line("actual", came), forecast], band)
     missed = (actual < tested.band[0]) | (actual > tested.band[1])
-    dots = Dots("actual", came, missed, f"missed {numbers.percent(missed.mean(), 0)}")
-    return Drawing(title, run.test_times, [forecast], band, dots=dots)
+    mark = f"missed {numbers.percent(missed.mean(), 0)}" if band else ""
+    return Drawing(title, run.test_times, [forecast], band, dots=Dots("actual", came, missed, mark))
 
 
 def _as_plotted(run: Run, *columns: Floats) -> tuple[str, Floats]:

@@ -1,5 +1,6 @@
 """The watchlist as a table, JSON and CSV."""
 
+import math
 from collections.abc import Sequence
 
 from btcwolf.engine.risk.distribution import LEVELS
@@ -91,8 +92,9 @@ def _decimals(percent: float) -> int:
 
 
 def _signed(percent: float, unit: str = "") -> str:
-    text = numbers.fixed(percent, _decimals(percent))
-    return text if text == numbers.MISSING else "+" * (percent > 0) + text + unit
+    if math.isnan(percent):
+        return numbers.MISSING
+    return f"{percent:+z,.{_decimals(percent)}f}{unit}"
 
 
 def _age(seconds: float) -> str:

@@ -1,5 +1,7 @@
 """What is plotted of a test, and that the terminal and matplotlib both show it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -60,6 +62,13 @@ def test_volatility_keeps_its_two_lines():
 def test_look_ahead_has_no_band():
     drawing = drawings.forecasts(*finished(cycles(400), protocol="same-day"))
     assert (drawing.band, drawing.dots) == (None, None)
+
+
+def test_forecasts_without_an_interval_claim_no_misses():
+    run, result = finished(cycles(400))
+    bare = replace(result, forecasts=replace(result.forecasts, quantiles={}))
+    legend, *_ = drawn(plots.chart(drawings.forecasts(run, bare), ASCII), 80)
+    assert legend.split() == ["Moves,", "%", "o", "actual", "/\\", "forecast"]
 
 
 def test_thousands_of_misses_do_not_bury_the_hits():
