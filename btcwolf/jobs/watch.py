@@ -18,18 +18,24 @@ from btcwolf.prices.wording import counted
 
 @dataclass(frozen=True, eq=False)
 class Watched:
-    """`closed` is when the last bar ended, and `due` when the next one does, both in UTC."""
+    """`closed` is when the last bar ended, and `due` when the next one does, both in UTC.
+
+    The risk's costly figures are kept, so that drawing the row never waits.
+    """
 
     name: str
     risk: Risk
     closed: np.datetime64
     due: np.datetime64
+    intervals: dict[int, tuple[float, float]]
+    var: dict[int, float]
+    broke_range: int
 
     @classmethod
     def of(cls, name: str, series: PriceSeries) -> "Watched":
         (risk,) = assess(series)
-        _ = risk.intervals  # the costly part, done here so that drawing the row never waits
-        return cls(name, risk, series.calendar.closing(series.bars.times), series.next_closing())
+        closed, due = series.calendar.closing(series.bars.times), series.next_closing()
+        return cls(name, risk, closed, due, risk.intervals, risk.var, risk.broke_range)
 
     @property
     def age(self) -> float:
@@ -44,13 +50,13 @@ class Watched:
     @property
     def change(self) -> float:
         """Of the last bar, in percent."""
-        before, last = self.risk.series.bars.close[-2:].tolist()
-        return _percent_from(before, last)
+        before, last = map(float, self.risk.series.bars.close[-2:])
+        return 100 * (last - before) / (abs(before) or np.nan)
 
     @property
     def range(self) -> tuple[float, float]:
         """The next bar's 90% interval, in percent of the last close."""
-        low, high = (_percent_from(self.risk.last_close, end) for end in self.risk.intervals[90])
+        low, high = map(self.risk.change, self.intervals[90])
         return low, high
 
 
@@ -123,7 +129,3 @@ def look_at(name: str, source: Source, *, offline: bool = False) -> Row:
 def _is_mistaken(row: Row) -> bool:
     """A ticker that cannot be reached today is still worth keeping."""
     return isinstance(row, Unusable) and isinstance(row.error, InputError)
-
-
-def _percent_from(start: float, end: float) -> float:
-    return 100 * (end - start) / (abs(start) or np.nan)

@@ -61,7 +61,7 @@ def _table(rows: Sequence[Row], skin: Skin, spark: int) -> Table:
     watched = [row for row in rows if isinstance(row, Watched)]
     notes = {
         "VaR: value at risk. Vol. pctl: volatility, as a percentile of the asset's own.": watched,
-        "* The last close broke its 90% range.": any(row.risk.broke_range for row in watched),
+        "* The last close broke its 90% range.": any(row.broke_range for row in watched),
         "! Out of date, and so are its figures.": any(row.stale for row in watched),
     }
     shown = [note for note, needed in notes.items() if needed]
@@ -76,13 +76,13 @@ def _row(row: Row, skin: Skin, spark: int) -> table.Row:
         row.name,
         numbers.price(risk.last_close),
         "!" * row.stale + _age(row.age),
-        "*" * bool(risk.broke_range) + _signed(row.change, "%"),
+        "*" * bool(row.broke_range) + _signed(row.change, "%"),
         sparkline(risk.series.bars.close[-RECENT:], spark, skin),
         " ".join(map(_signed, row.range)),
-        numbers.percent(risk.var[99] / 100, _decimals(risk.var[99])),
+        numbers.percent(row.var[99] / 100, _decimals(row.var[99])),
         numbers.fixed(risk.percentile),
     ]
-    role: Role | None = "warning" if risk.broke_range else None
+    role: Role | None = "warning" if row.broke_range else None
     return table.Row(cells, "muted" if row.stale else role)
 
 
@@ -113,18 +113,18 @@ def _record(row: Watched) -> Record:
         "stale": row.stale,
         "change": row.change,
         "date": risk.date,
-        "intervals": {str(level): ends for level, ends in risk.intervals.items()},
-        "var": {str(level): loss for level, loss in risk.var.items()},
+        "intervals": {str(level): ends for level, ends in row.intervals.items()},
+        "var": {str(level): loss for level, loss in row.var.items()},
         "volatility": risk.volatility,
         "percentile": risk.percentile,
-        "broke_range": _BREAKS[risk.broke_range],
+        "broke_range": _BREAKS[row.broke_range],
         "notes": series.notes,
     }
 
 
 def _flat(row: Watched) -> Record:
-    flat = _record(row) | {f"var{level}": loss for level, loss in row.risk.var.items()}
-    for level, (low, high) in row.risk.intervals.items():
+    flat = _record(row) | {f"var{level}": loss for level, loss in row.var.items()}
+    for level, (low, high) in row.intervals.items():
         flat |= {f"lo{level}": low, f"hi{level}": high}
     return flat
 

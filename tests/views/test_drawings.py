@@ -21,7 +21,7 @@ def finished(bars, **settings):
 
 
 def test_moves_are_in_percent_and_the_misses_are_those_of_the_coverage():
-    run, result = finished(cycles(400), horizon=3)
+    run, result = finished(stormy(600), horizon=3)
     drawing, close = drawings.forecasts(run, result), run.series.bars.close[run.test - 1 :]
     moves, (_, low, high, _) = drawing.dots.values, drawing.band
     assert moves == pytest.approx(100 * (close[3:] / close[:-3] - 1))
