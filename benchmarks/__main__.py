@@ -11,6 +11,7 @@ from benchmarks import (
     intervals,
     kernels,
     own_methods,
+    released,
     resilience,
     trader,
     tui,
@@ -20,6 +21,7 @@ from benchmarks.measure import Absent, Inputs
 
 SECTIONS = {
     "studies": commands.studies,
+    "released": released.main,
     "rolling": kernels.rolling_decompositions,
     "searches": kernels.searches,
     "scaling": commands.scaling,
@@ -46,6 +48,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
     parser.add_argument("--series", type=Path, default="../shared/data/series", help="price files")
     parser.add_argument("--baseline", type=Path, help="a script to time in place of stock.py")
+    parser.add_argument("--released", type=Path, help="a checkout of an earlier version")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()!r}")
@@ -53,7 +56,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as home:
             os.environ["BTCWOLF_HOME"] = home
             try:
-                SECTIONS[name](Inputs(args.series, args.baseline))
+                SECTIONS[name](Inputs(args.series, args.baseline, args.released))
             except Absent as absent:
                 print(f"\nThe rest of {name!r} is skipped: it needs {absent}.")
 

@@ -16,9 +16,11 @@ from benchmarks.stock import stock_model
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.features import design
 from btcwolf.engine.backtest.split import Split
+from btcwolf.engine.backtest.threads import one_blas_thread
+from btcwolf.engine.bars import Bars
 from btcwolf.engine.decompose.reference import SPLITTERS
 from btcwolf.engine.decompose.windows import rolling
-from btcwolf.engine.methods import DECOMPOSITIONS, MODELS
+from btcwolf.engine.methods import DECOMPOSITIONS, MODELS, Method
 from btcwolf.engine.search.spaces import Params
 from btcwolf.engine.search.tuner import Tuner
 from btcwolf.engine.settings import Settings
@@ -57,37 +59,30 @@ def rolling_decompositions(inputs: Inputs) -> None:
 
 
 def searches(inputs: Inputs) -> None:
-    """Both sides fit each distinct candidate of one hunt once, on the same rows."""
     header("Search", "Series", "Candidates", "scikit-learn", "btcwolf", "Ratio")
     for name, bars in (("Bitcoin", inputs.paper().bars), ("cycles", cycles(1827))):
-        settings = Settings()
-        target = Run.plan(PriceSeries(name, bars), (), settings).target
-        split = Split.of(target, settings)
-        rows = design(target, split.first, DECOMPOSITIONS["vmd"], settings, Workers())
-        held, test = split.validation - split.first, target.test - 1 - split.first
-        x, y = rows.parts[0]
-        x, y = (x - x[:held].mean(0)) / x[:held].std(0), y / y[:held].std()
-        problem = x[:held], y[:held], x[held:test]
         for method in choose_methods("all", "model"):
-            model, label = method.name, method.label
-            with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-                tuner = Tuner(rows, method, split, settings)
-                tried = [
-                    tuner.params(w) for pack in tuner.search(Workers()) for w in pack.positions
-                ]
-                distinct = list(
-                    {repr(stock_model(model, params)): params for params in tried}.values()
-                )
-                theirs = seconds(partial(_search_with_stock, model, distinct, *problem), repeats=1)
-                ours = seconds(partial(_search, model, distinct, *problem))
-            row(
-                label,
-                name,
-                len(distinct),
-                f"{theirs:.2f} s",
-                f"{ours:.3f} s",
-                f"{theirs / ours:.1f}x",
-            )
+            count, theirs, ours = search_times(bars, method)
+            times = f"{theirs:.2f} s", f"{ours:.3f} s"
+            row(method.label, name, count, *times, f"{theirs / ours:.1f}x")
+
+
+def search_times(bars: Bars, method: Method) -> tuple[int, float, float]:
+    """The distinct candidates of one hunt, and the seconds they take scikit-learn and us."""
+    settings, model = Settings(), method.name
+    target = Run.plan(PriceSeries("series", bars), (), settings).target
+    split = Split.of(target, settings)
+    rows = design(target, split.first, DECOMPOSITIONS["vmd"], settings, Workers())
+    held, test = split.validation - split.first, target.test - 1 - split.first
+    x, y = rows.parts[0]
+    x, y = (x - x[:held].mean(0)) / x[:held].std(0), y / y[:held].std()
+    problem = x[:held], y[:held], x[held:test]
+    with one_blas_thread(), warnings.catch_warnings(action="ignore"):
+        tuner = Tuner(rows, method, split, settings)
+        tried = [tuner.params(w) for pack in tuner.search(Workers()) for w in pack.positions]
+        distinct = list({repr(stock_model(model, params)): params for params in tried}.values())
+        theirs = seconds(partial(_search_with_stock, model, distinct, *problem), repeats=1)
+        return len(distinct), theirs, seconds(partial(_search, model, distinct, *problem))
 
 
 def _search(model: str, candidates: list[Params], x: Floats, y: Floats, query: Floats) -> None:

@@ -39,6 +39,7 @@ class Absent(Exception):
 class Inputs:
     folder: Path
     baseline: Path | None
+    released: Path | None = None
 
     def file(self, name: str) -> str:
         """The bundled sample stands in for Yahoo's Bitcoin."""

@@ -1,6 +1,7 @@
 """How much of a system's apparent accuracy is look-ahead, and the proof of it."""
 
 import math
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,8 +16,9 @@ from btcwolf.engine.methods import Method, System
 from btcwolf.engine.settings import CAUSAL, PRICE, PROTOCOLS, SAME_DAY, Settings
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import Cancelled
-from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.backtest import under_protocols
 from btcwolf.jobs.execution import Execution
+from btcwolf.jobs.executors import local_cores
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
 
@@ -42,19 +44,20 @@ def audit(
     series: PriceSeries, systems: Sequence[System], settings: Settings, execution: Execution
 ) -> Audit:
     """Six runs, three on the series and then three on a random walk, and the probes."""
-    variants = {protocol: replace(settings, protocol=protocol) for protocol in PROTOCOLS}
 
     def runs_on(prices: PriceSeries, how: Execution) -> dict[str, Run]:
-        return {p: backtest(Run.plan(prices, systems, s), how) for p, s in variants.items()}
+        return under_protocols(Run.plan(prices, systems, settings), PROTOCOLS, how)
 
     real = runs_on(series, execution)
     walk = runs_on(_random_walk_like(series, settings.seed), replace(execution, save=False))
-    probes = {
-        (decomp, protocol): _probe(series.bars, decomp, variant, execution)
-        for decomp in dict.fromkeys(system.decomp for system in systems)
-        for protocol, variant in variants.items()
-        if any(system.decomp == decomp for system in real[protocol].results)
-    }
+    with local_cores(execution.jobs) as pool:
+        workers = Workers(pool, execution.cancel or threading.Event())
+        probes = {
+            (decomp, protocol): _probe(series.bars, decomp, run.settings, workers)
+            for decomp in dict.fromkeys(system.decomp for system in systems)
+            for protocol, run in real.items()
+            if any(system.decomp == decomp for system in run.results)
+        }
     return Audit(real, walk, probes)
 
 
@@ -67,7 +70,7 @@ def _random_walk_like(series: PriceSeries, seed: int) -> PriceSeries:
     return PriceSeries(RANDOM_WALK, Bars.of_closes(bars.times, close))
 
 
-def _probe(bars: Bars, decomp: Method, settings: Settings, execution: Execution) -> LeakReport:
+def _probe(bars: Bars, decomp: Method, settings: Settings, workers: Workers) -> LeakReport:
     """Each row holds the features of the forecast made there, as a user's function would."""
     import pandas as pd
 
@@ -84,11 +87,11 @@ def _probe(bars: Bars, decomp: Method, settings: Settings, execution: Execution)
 
     def build(prices: pd.Series) -> pd.DataFrame:
         rows = np.full((len(prices), len(names)), np.nan)
-        if execution.cancel and execution.cancel.is_set():
+        if workers.stop.is_set():
             raise Cancelled("Cancelled.")
         if len(prices) >= settings.window + max(ahead, 1):
             first, series = settings.window - 1, series_of(prices.to_numpy())
-            found = features(series, first + ahead, decomp, settings, Workers())
+            found = features(series, first + ahead, decomp, settings, workers)
             rows[first : len(prices) - ahead] = found
         return pd.DataFrame(rows, prices.index, names)
 

@@ -1,8 +1,9 @@
 """Carrying out a run: reuse what is saved, compute the rest, save each system as it finishes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 from btcwolf.engine.backtest.combination import combine
@@ -22,11 +23,12 @@ from btcwolf.store import recording, runs
 class Recorder:
     """Keeps a run, the store and the listener in step. A failing store never stops the run."""
 
-    def __init__(self, run: Run, execution: Execution) -> None:
+    def __init__(self, run: Run, execution: Execution, target: Target | None = None) -> None:
         self.run = replace(run, results={}, failures={}, extras={}, unsaved=None)
         self._execution = execution
         self._reused: list[SystemResult] = []
-        self.target = run.target  # one for all of the run's states, as it keeps what it computes
+        # One for all of the run's states, as it keeps what it computes.
+        self.target = target or run.target
 
     def __enter__(self) -> Self:
         asked, self.run = self.run, replace(self.run, id=None)
@@ -79,6 +81,7 @@ class Recorder:
             self.run = replace(self.run, unsaved=self.run.unsaved or str(error))
 
 
+@lru_cache(maxsize=1)
 def _references(target: Target) -> dict[str, Forecasts]:
     found = baselines(target)
     if isinstance(target, Volatility):
@@ -86,10 +89,10 @@ def _references(target: Target) -> dict[str, Forecasts]:
     return found
 
 
-def backtest(run: Run, execution: Execution) -> Run:
-    """Complete a planned run, or resume a saved one."""
+def backtest(run: Run, execution: Execution, target: Target | None = None) -> Run:
+    """Complete a planned run, or resume a saved one. `target` may be one that equals its own."""
     run = replace(run, settings=replace(run.settings))  # checked anew: it may be a saved run
-    with Recorder(run, execution) as recorder:
+    with Recorder(run, execution, target) as recorder:
         if missing := recorder.run.missing:
             study = Study(recorder.target, run.settings)
             with closing(stream(study, missing, execution.jobs, execution.cancel)) as events:
@@ -97,3 +100,12 @@ def backtest(run: Run, execution: Execution) -> Run:
                     recorder.record(event)
         recorder.combine()
     return recorder.run
+
+
+def under_protocols(run: Run, protocols: Iterable[str], execution: Execution) -> dict[str, Run]:
+    """A planned run under each in turn. They share its volatility and baselines."""
+    variants = {protocol: replace(run.settings, protocol=protocol) for protocol in protocols}
+    return {
+        protocol: backtest(replace(run, settings=settings), execution, run.target)
+        for protocol, settings in variants.items()
+    }
