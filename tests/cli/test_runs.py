@@ -34,7 +34,7 @@ def test_the_page_is_self_contained_and_names_stay_text(cli, run_id, tmp_path):
     assert not page.select("script, link, [href]")
     images = [image["src"].removeprefix("data:image/svg+xml;base64,") for image in page("img")]
     roots = [ElementTree.fromstring(base64.b64decode(image)) for image in images]
-    assert [root.tag.rpartition("}")[2] for root in roots] == ["svg"] * 4
+    assert [root.tag.rpartition("}")[2] for root in roots] == ["svg"] * 5
 
 
 def test_names_stay_text_in_markdown_latex_and_csv(cli, run_id):

@@ -42,7 +42,7 @@ def test_bad_options_name_their_field(options, field):
 def test_the_sample_is_named_and_has_every_day():
     series = load(Source())
     assert "bundled Coin Metrics sample" in series.name
-    assert "--ticker BTC-USD" in series.notes[0]
+    assert "ticker BTC-USD" in series.notes[0]
     assert (series.bars.times == pd.date_range("2018-03-27", "2025-04-14")).all()
     assert len(load(Source(start="2018-03-27", end="2023-03-27")).bars) == 1827
 

@@ -45,7 +45,9 @@ def test_without_colour_none_is_sent_and_idle_nothing_is(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     with Terminal() as app:
         app.wait_for("Close")
-        app.press("\t\t")
+        app.press("7")
+        app.wait_for("No saved runs")  # so every pane has been loaded
+        app.press("1\t\t")
         app.wait_for("The first date to use")
         while app.listen(0.7):
             assert len(app.output) < 100_000
