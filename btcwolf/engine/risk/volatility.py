@@ -116,14 +116,27 @@ def _regress(variance: Floats, trends: list[Floats], outcomes: Floats, horizon: 
     x = np.column_stack([*(average(np.log(variance), bars) for bars in LEVELS), *trends])
     penalty = RIDGE * np.diag([1] * len(LEVELS) + [horizon] * len(trends))
     y, fitted = np.log(outcomes), np.zeros(len(x))
+    table = np.column_stack([np.ones(len(y)), x[: len(y)], y])
+    products, used = np.zeros((table.shape[1],) * 2), slice(WARM_UP, WARM_UP)
     for origin in range(0, len(x), REFIT):
-        rows = known_at(origin, horizon, MOST_ROWS, WARM_UP)
-        if rows.stop - rows.start >= FEWEST_ROWS:
-            mean, spread = x[rows].mean(axis=0), x[rows].std(axis=0) + 1e-3
-            block = slice(origin, origin + REFIT)
-            z, asked = (x[rows] - mean) / spread, ((x[block] - mean) / spread).clip(-8, 8)
-            weights = np.linalg.solve(z.T @ z + penalty, z.T @ y[rows])
-            misses = np.exp(y[rows] - z @ weights)
-            smearing = np.minimum(misses, LARGEST_MISS * np.median(misses)).mean()
-            fitted[block] = smearing * np.exp((asked * weights).sum(axis=1))
+        rows, block = known_at(origin, horizon, MOST_ROWS, WARM_UP), slice(origin, origin + REFIT)
+        if rows.stop - rows.start < FEWEST_ROWS:
+            continue
+        added, dropped, used = table[used.stop : rows.stop], table[used.start : rows.start], rows
+        products += added.T @ added - dropped.T @ dropped
+        mean, spread, weights = _ridge(products, penalty)
+        misses = np.exp(y[rows] - x[rows] @ (weights / spread) + mean @ (weights / spread))
+        typical = np.partition(misses, len(misses) // 2)[len(misses) // 2]
+        smearing = np.minimum(misses, LARGEST_MISS * typical).sum() / len(misses)
+        asked = ((x[block] - mean) / spread).clip(-8, 8)
+        fitted[block] = smearing * np.exp((asked * weights).sum(axis=1))
     return fitted
+
+
+def _ridge(products: Floats, penalty: Floats) -> tuple[Floats, Floats, Floats]:
+    """From the sums of products of (1, x, y): x's mean and spread, and weights in those units."""
+    count, sums = products[0, 0], products[0, 1:]
+    centred = products[1:, 1:] - np.outer(sums, sums / count)
+    spread = np.sqrt(centred.diagonal()[:-1].clip(0) / count) + 1e-3
+    standard = centred[:-1, :-1] / np.outer(spread, spread)
+    return sums[:-1] / count, spread, np.linalg.solve(standard + penalty, centred[:-1, -1] / spread)
