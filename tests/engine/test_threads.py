@@ -1,4 +1,6 @@
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -6,7 +8,11 @@ import pytest
 from btcwolf.engine.backtest.events import Finished, PackMoved, Progressed
 from btcwolf.engine.methods import System
 from btcwolf.engine.models import knn
+from btcwolf.engine.settings import PROTOCOLS
+from btcwolf.engine.workers import once
 from btcwolf.errors import Cancelled
+from btcwolf.jobs.backtest import under_protocols
+from btcwolf.jobs.execution import Execution
 from tests.support import completed, cycles, small
 
 BARS = cycles(300)
@@ -60,3 +66,25 @@ def test_cancelling_stops_the_call_and_then_every_worker():
     for worker in set(threading.enumerate()) - before:
         worker.join(30)
         assert not worker.is_alive()
+
+
+def test_threads_that_want_the_same_result_work_it_out_once():
+    calls = []
+
+    @once
+    def doubled(number):
+        calls.append(number)
+        time.sleep(0.01)
+        return 2 * number
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(doubled, [1, 1, 2, 1])) == [2, 2, 4, 2]
+    assert sorted(calls) == [1, 2]
+
+
+def test_protocols_that_share_a_target_give_what_they_give_alone():
+    shared = under_protocols(completed(BARS, save=False), PROTOCOLS, Execution(save=False))
+    for protocol, run in shared.items():
+        alone = completed(BARS, settings=small(protocol=protocol), save=False)
+        assert run.ratio(*run.systems) == alone.ratio(*alone.systems)
+        np.testing.assert_array_equal(run.extras["ar"].points, alone.extras["ar"].points)
