@@ -4,15 +4,20 @@ Every run is of all 20 systems on the sample, with nothing reused. Both the app'
 headless one are timed from having the prices to having the results, so both import the engine.
 """
 
+import os
 import signal
 import subprocess
 import sys
 from collections import defaultdict
 from itertools import cycle
 from statistics import median
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from benchmarks.measure import SERIES, Inputs, header, row, row_counts
 from benchmarks.terminal import Terminal
+from btcwolf.jobs import watchlist
+from btcwolf.prices.source import Source
 
 SIZES = ((80, 24), (200, 60))
 REPEATS = 5
@@ -25,7 +30,7 @@ KEYS = (
     ("v", "↑x naive"),
     ("1", "Protocol"),
     ("3", "knowable"),
-    ("5", "latest prices"),
+    ("5", "Take-profit"),
     ("6", "Start the audit"),
     ("7", "aved run"),
     ("2", "Leaders"),
@@ -36,10 +41,14 @@ TOUR = (
     ("Results", "4", "Moves, %"),
     ("Results, one system", "\r", "Cumulative"),
     ("Back to its hunt", "h", "Leaders"),
-    ("Forecast", "5f", "Really covered"),
+    ("Forecast", "5", "Value at risk"),
+    ("Forecast, another horizon", "\x1b[C", "In 3 "),
+    ("Forecast, a stop", "s-5%", "touch "),
+    ("Forecast, refined", "\rf", "The record of"),
     ("Audit", "6a", "without the future"),
     ("History", "7", "saved runs"),
 )
+FROM_WATCH = "Watch, from launch", "Watch to Forecast"
 HEADLESS = """
 import gc, os, time
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -116,6 +125,16 @@ def interrupt_runs(size: tuple[int, int], samples: Samples) -> None:
             samples[f"{ending}, until no process is left (s)"].append(app.wait_for_exit())
 
 
+def from_watch(file: str) -> tuple[float, float]:
+    """The asset is opened as soon as its row is there."""
+    with TemporaryDirectory() as home, patch.dict(os.environ, BTCWOLF_HOME=home):
+        watchlist.save([Source(data=file)])
+        with Terminal([], SIZES[-1]) as app:
+            listed = app.wait_for("value at risk")
+            app.press("\r")
+            return listed, app.wait_for("Value at risk")
+
+
 def every_pane(inputs: Inputs) -> None:
     """One system, at the larger size, on series of several lengths."""
     columns = []
@@ -127,8 +146,10 @@ def every_pane(inputs: Inputs) -> None:
                 app.listen(0.7)
                 app.press(keys)
                 columns[-1].append(app.wait_for(answer))
+        columns[-1] += from_watch(inputs.file(name))
+    steps = "Set-up, from launch", *(step for step, *_ in TOUR), *FROM_WATCH
     header("Pane", *row_counts(inputs))
-    for step, *times in zip(["Set-up, from launch", *(s for s, *_ in TOUR)], *columns, strict=True):
+    for step, *times in zip(steps, *columns, strict=True):
         row(step, *(f"{seconds:.2f} s" for seconds in times))
 
 

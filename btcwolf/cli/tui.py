@@ -28,7 +28,8 @@ def tui(
 ) -> None:
     """Open the interactive app.
 
-    Options that are not given keep the values of your last visit.
+    Options that are not given keep the values of your last visit. With a saved watchlist and no
+    source, it opens on the list.
 
     \b
     Examples:

@@ -125,6 +125,16 @@ class Risk:
     def record(self) -> RiskRecord:
         return RiskRecord(self.prediction)
 
+    def further(self, horizon: int) -> "Risk":
+        """The volatility model's figures for another horizon, sharing the one-bar work."""
+        if horizon > (most := longest_horizon(self.series)):
+            message = f"takes at most a tenth of the series, {most:,} here, not {horizon:,}."
+            raise InputError(f"{named('horizon')} {message}", "horizon")
+        if horizon == self.horizon:
+            return self
+        target = self.target.further(self.series.next_times(horizon))
+        return Risk(self.series, Prediction(target, target.naive))
+
     def change(self, price: float) -> float:
         return self._percent(price - self.last_close)
 
@@ -158,10 +168,10 @@ def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
     if (moves := np.count_nonzero(np.diff(bars.close))) < FEWEST_MOVES:
         message = f"The price has changed {moves} times, and a range needs {FEWEST_MOVES}."
         raise InputError(message, "data")
-    if max(horizons) > len(bars) // 10:
-        message = f"takes at most a tenth of the series, {len(bars) // 10:,} here"
-        raise InputError(f"{named('horizon')} {message}, not {max(horizons):,}.", "horizon")
-    coming, test = series.next_times(max(horizons)), 4 * len(bars) // 5
-    one_bar = Target(bars, coming[:1], test, 1, series.coarse)
-    targets = (one_bar.further(coming[:horizon]) for horizon in horizons)
-    return [Risk(series, Prediction(target, target.naive)) for target in targets]
+    target = Target(bars, series.next_times(1), 4 * len(bars) // 5, 1, series.coarse)
+    one_bar = Risk(series, Prediction(target, target.naive))
+    return [one_bar.further(horizon) for horizon in horizons]
+
+
+def longest_horizon(series: PriceSeries) -> int:
+    return len(series.bars) // 10

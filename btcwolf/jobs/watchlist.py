@@ -36,7 +36,7 @@ def saved() -> list[Source]:
 def save(sources: Sequence[Source]) -> None:
     """Make these the list."""
     check_savable(sources)
-    entries = [_given(source) for source in dict.fromkeys(map(_absolute, sources))]
+    entries = [_given(source) for source in dict.fromkeys(map(absolute, sources))]
     path = list_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +75,7 @@ def with_options(source: Source, options: Source) -> Source:
 
 def by_name(sources: Sequence[Source]) -> dict[str, Source]:
     """Each distinct source, under the shortest name that no other could have."""
-    distinct = {_absolute(source): source for source in sources}
+    distinct = {absolute(source): source for source in sources}
     choices = [list(_names(source)) for source in distinct]
     found = {}
     for ours, source in zip(choices, distinct.values(), strict=True):
@@ -103,7 +103,7 @@ def _numbered(name: str) -> Iterator[str]:
     return (f"{name} ({number})" for number in count(2))
 
 
-def _absolute(source: Source) -> Source:
+def absolute(source: Source) -> Source:
     """The same from any folder. A link stays one, since it may come to point at a newer file."""
     if source.data is None or source.data.strip() in ("", "-"):
         return replace(source, ticker=source.ticker and source.ticker.strip().upper())

@@ -19,8 +19,8 @@ from btcwolf.tui.choices import Choices
 from btcwolf.tui.dialogs.help import Help
 from btcwolf.tui.frames import Frames
 from btcwolf.tui.keys import KeyOrder
-from btcwolf.tui.memory import opening_choices, remember
-from btcwolf.tui.panes.base import Pane
+from btcwolf.tui.memory import opening_choices, opening_pane, remember
+from btcwolf.tui.panes.base import Opening, Pane
 from btcwolf.tui.panes.setup.pane import SetupPane
 from btcwolf.tui.session import Session
 from btcwolf.tui.theme import ASCII_CLASS, COARSE_CLASS, AsciiOnly, theme_of
@@ -32,7 +32,7 @@ from btcwolf.views.skin import Skin
 
 LABELS = {
     **{"setup": "Set-up", "hunt": "Hunt", "modes": "Modes", "results": "Results"},
-    **{"forecast": "Forecast", "audit": "Audit", "history": "History"},
+    **{"forecast": "Forecast", "audit": "Audit", "history": "History", "watch": "Watch"},
 }
 
 
@@ -72,8 +72,10 @@ class WolfApp(App[None]):
         self.animation_level = "none"
         self.session = Session(self, opening_choices(given or {}), presets or {}, self.redraw)
         self.keys = KeyOrder(self)
-        self.current = "setup"
+        self.current = opening_pane(given or {})
         self.panes: dict[str, Pane] = {}
+        self._opening = Opening(self.session)
+        self._early: list[events.Event] = []  # keys for a pane that is not there yet
         self._fetch = "ticker" in (given or {})
         self._frames = Frames(self, self._next_frame)
         self._plain: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
@@ -87,12 +89,12 @@ class WolfApp(App[None]):
 
     @property
     def pane(self) -> Pane:
-        return self.panes.get(self.current, self.panes["setup"])
+        return self.panes.get(self.current, self._opening)
 
     def compose(self) -> ComposeResult:
         self.panes["setup"] = SetupPane(self.session)
         yield self._head
-        yield Container(self.pane, id="panes")
+        yield Container(self.panes["setup"], self._opening, id="panes")
         yield self._hints
 
     def on_mount(self) -> None:
@@ -102,7 +104,11 @@ class WolfApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if not typed or self.keys.admits(event):
+        if typed and not self.keys.admits(event):
+            return
+        if typed and self.pane is self._opening:
+            self._early.append(event)
+        else:
             await super().on_event(event)
 
     def on_unmount(self) -> None:
@@ -141,6 +147,8 @@ class WolfApp(App[None]):
             activity.catch_up()
         if not self.screen_stack:
             return
+        for pane in self.panes.values():
+            pane.prepare()
         for widget in (self.pane, self._head, self._hints):
             widget.redraw()
         if activity or self.pane.moving:
@@ -148,7 +156,7 @@ class WolfApp(App[None]):
 
     def action_show(self, name: str) -> None:
         self.current = name
-        for pane in self.panes.values():
+        for pane in (*self.panes.values(), self._opening):
             pane.display = pane is self.pane
         self.pane.enter()
         self.redraw()
@@ -214,4 +222,6 @@ class WolfApp(App[None]):
         self.panes |= panes
         if self.current != "setup":
             self.action_show(self.current)
+        self.redraw()
+        self.keys.put_back(self._early)
         await self.query_one(SetupPane).offer.look()

@@ -34,6 +34,14 @@ SPECS = {
     "fee": Spec("Fee %", "The cost of a trade, for the long-or-flat return."),
     "saved": Spec("Saved", "Reuse saved results, or compute everything afresh."),
 }
+TRADE = {  # the Forecast pane's
+    "horizon": Spec("Horizon", "How many bars to look ahead.", "1"),
+    "stop": Spec("Stop", "Where to cut a loss: -5% or 65k; above the close, if short."),
+    "take_profit": Spec("Take-profit", "Where to take a gain: +10% or 72,500."),
+    "capital": Spec("Capital", "The money that you have, such as 100k, to size a position."),
+    "risk": Spec("Risk", "The position's 99% value at risk, such as 2% or $500.", "2%"),
+    "price": Spec("Your price", "Gives the chance of closing above and below a price."),
+}
 OPTIONS = {
     "kind": {"sample": "sample", "file": "file", "ticker": "ticker"},
     **{name: {m.name: m.label for m in known.values()} for name, known in CHOICES.items()},
@@ -71,7 +79,8 @@ FOLDED = [*_ABOUT_A_FILE, *_RARE]
 
 
 def label_of(field: str) -> str:
-    return SPECS[field].label if field in SPECS else field
+    spec = SPECS.get(field) or TRADE.get(field)
+    return spec.label if spec else field
 
 
 def told(error: BtcwolfError) -> str:

@@ -36,6 +36,13 @@ class KeyOrder:
         self._task = asyncio.create_task(self._release_next())
         return True
 
+    def put_back(self, keys: list[events.Event]) -> None:
+        """Keys that were admitted before anything could answer them come first."""
+        self._waiting.extendleft(reversed(keys))
+        if keys and not self.busy:
+            self._released = self._waiting.popleft()
+            self._app.post_message(self._released)
+
     async def _release_next(self) -> None:
         for _ in range(MOST_ROUNDS):
             before = self._chain()

@@ -5,7 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from btcwolf.errors import InputError
+from btcwolf.errors import InputError, StoreError
+from btcwolf.jobs import watchlist
 from btcwolf.paths import data_dir, write_atomically
 from btcwolf.tui.choices import (
     DEFAULTS,
@@ -30,6 +31,14 @@ def opening_choices(given: Choices) -> dict[str, str]:
     if any(name in given for name in SOURCE_FIELDS):
         choices["kind"] = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
     return choices | own_apart(given)
+
+
+def opening_pane(given: Choices) -> str:
+    """Watch, if there is a list to show and no source was given."""
+    try:
+        return "watch" if given.keys().isdisjoint(SOURCE_FIELDS) and watchlist.saved() else "setup"
+    except StoreError:  # the pane says what is wrong with it
+        return "watch"
 
 
 def remember(choices: Choices) -> None:

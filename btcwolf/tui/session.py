@@ -1,9 +1,9 @@
 """What the panes share: the choices, the prices, the run on show and the work under way."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from textual.app import App
@@ -16,10 +16,13 @@ from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 from btcwolf.tui import blocking
 from btcwolf.tui.activity import Activity
-from btcwolf.tui.choices import Choices, plan_of, source_of
+from btcwolf.tui.choices import Choices, as_text, plan_of, source_of
 from btcwolf.tui.fields import told
 from btcwolf.tui.threads import in_thread
 from btcwolf.views.table import printable
+
+if TYPE_CHECKING:  # the first paint must not wait for SciPy
+    from btcwolf.tui.assessment import Assessment
 
 T = TypeVar("T")
 
@@ -53,6 +56,7 @@ class Session:
         self._app, self.changed = app, changed
         self.choices, self.presets = dict(choices), presets
         self.prices = Prices(loading=True)
+        self.assessment: Assessment | None = None  # the latest, perhaps of other prices
         self.shown: Activity | None = None  # whose run the Hunt and Results panes show
         self.active: Activity | None = None
 
@@ -89,6 +93,17 @@ class Session:
             self._settle(Prices(source, loading=fetch))
             if fetch:
                 self.spawn("prices", partial(self._load, source, then))
+
+    def switch(self, source: Source, assessment: "Assessment | None") -> None:
+        """Make it Set-up's source. Prices that are not at hand come from the file or the cache."""
+        self.choices |= as_text(asdict(source)) | {"kind": "ticker" if source.ticker else "file"}
+        self.assessment = assessment
+        source = source_of(self.choices)
+        self._settle(
+            Prices(source, assessment.series if assessment else None, None, not assessment)
+        )
+        if assessment is None:
+            self.spawn("prices", partial(self._load, source, lambda: None, offline=True))
 
     def adopt(self, source: Source, series: PriceSeries) -> None:
         """A job has read the chosen source anew."""
@@ -182,9 +197,9 @@ class Session:
             markup=False,
         )
 
-    async def _load(self, source: Source, then: Callable[[], None]) -> None:
+    async def _load(self, source: Source, then: Callable[[], None], offline: bool = False) -> None:
         try:
-            self.prices = Prices(source, await in_thread(lambda: load(source)))
+            self.prices = Prices(source, await in_thread(lambda: load(source, offline=offline)))
         except BtcwolfError as error:
             self.prices = Prices(source, error=error)
         self.changed()

@@ -17,6 +17,11 @@ def error(value: float | None) -> str:
     return _written(value, lambda size: f"{size:,.2f}" if size >= 1 else f"{size:#.3g}")
 
 
+def money(value: float | None) -> str:
+    """A sum, with its cents only while it is small: 27,140, 12.50."""
+    return _written(value, lambda size: f"{size:,.{2 * (abs(size) < 100)}f}")
+
+
 def ratio(value: float | None) -> str:
     """A multiple of the naive error: 1.0012."""
     return _written(value, _ratio)

@@ -75,7 +75,7 @@ def _row(row: Row, skin: Skin, spark: int) -> table.Row:
     cells = [
         row.name,
         numbers.price(risk.last_close),
-        "!" * row.stale + _age(row.age),
+        "!" * row.stale + age(row.age),
         "*" * bool(row.broke_range) + _signed(row.change, "%"),
         sparkline(risk.series.bars.close[-RECENT:], spark, skin),
         " ".join(map(_signed, row.range)),
@@ -97,7 +97,7 @@ def _signed(percent: float, unit: str = "") -> str:
     return f"{percent:+z,.{_decimals(percent)}f}{unit}"
 
 
-def _age(seconds: float) -> str:
+def age(seconds: float) -> str:
     units = {"y": 365 * DAY, "d": DAY, "h": HOUR, "m": MINUTE}
     unit = next((unit for unit, size in units.items() if seconds >= 2 * size), "m")
     return f"{seconds // units[unit]:.0f}{unit}"

@@ -5,7 +5,6 @@ from random import Random
 
 import numpy as np
 
-from btcwolf.engine.backtest.prediction import Prediction
 from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.decompose.modes import Modes
 from btcwolf.engine.forecasts import Forecasts
@@ -14,11 +13,11 @@ from btcwolf.engine.leaks.report import ColumnReach
 from btcwolf.engine.search.gwo import Snapshot
 from btcwolf.engine.search.spaces import ChoiceAxis, RangeAxis, params_at
 from btcwolf.engine.settings import PROTOCOLS, Settings
+from btcwolf.errors import InputError
 from btcwolf.jobs.audit import Audit
-from btcwolf.jobs.forecast import Forecast
 from btcwolf.jobs.methods import choose_methods, choose_systems
-from btcwolf.jobs.risk import Risk
 from btcwolf.prices.series import PriceSeries
+from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 from btcwolf.store.listing import RunSummary
 from tests.support import daily
@@ -38,6 +37,8 @@ def noise(seed, *shape):
 
 
 SERIES = PriceSeries("[fixed].csv", daily(900 + 20 * noise(1, ROWS).cumsum()))
+NOW = SERIES.bars.times[-1] + np.timedelta64(30, "h")
+WATCHED = [*(Source(ticker=name) for name in ("AAA", "BBB", "CCC")), Source(data="/[gone].csv")]
 
 
 def hunt(seed):
@@ -73,10 +74,11 @@ def modes():
     return Modes(0, rows, np.array([400, 80, 20, 8, 4, 2.5]), np.array([80, 12, 4, 2, 1, 1]) / 100)
 
 
-def forecast():
-    made = run()
-    prediction = Prediction(made.target, made.target.naive, {made.systems[0]: 0.0})
-    return Forecast(made, [Risk(SERIES, prediction)], late=False, unsaved=None)
+def prices(source, offline):
+    if source.data:
+        raise InputError(f"{source.data} does not exist.")
+    seed = WATCHED.index(source) + 2
+    return PriceSeries(source.ticker, daily(seed**4 * (9 + 0.2 * noise(seed, ROWS).cumsum())))
 
 
 def audit():

@@ -146,13 +146,13 @@ async def test_every_pane_names_the_asset_that_it_shows(small):
         await user.do("r")
         await user.do("6", "a")
         await user.do("5", "f")
-        await user.sees("Next day")
+        await user.sees("The record of MODWT + kNN")
         await user.press("1")
         await user.enter("data", "other.csv")
         await user.do("5")
-        assert "Next day" not in user.screen
+        assert "The record of" not in user.screen
         await user.do("f")
-        await user.sees("Next day")
+        await user.sees("The record of MODWT + kNN")
         for digit, name in zip("1234567", "ocococo", strict=True):
             await user.do(digit)
             shown, hidden = ("other.csv", "cycles.csv")[:: 1 if name == "o" else -1]
@@ -228,8 +228,8 @@ async def test_live_prices_wait_to_be_asked_for(small, monkeypatch):
         await user.do(*"357")
         assert yahoo.requests == []
         await user.do("5", "f")
-        made = user.app.pane.made
-        await user.do("p", *str(round(made.first.intervals[90][1], 3)), "enter")
+        made = user.app.pane.figures.made
+        await user.do("p", *str(round(made.first.intervals[90][1], 3)))
         await user.sees(": 5.0%;")
         await user.sees("pending")
 
@@ -271,7 +271,8 @@ async def test_any_size_is_survived_and_ascii_holds_throughout(small):
     async with opened(small, ascii=True) as user:
         await user.do("r")
         await user.do("5", "f")
-        for digit in "1234567":
+        await user.do("8", "a", "enter")
+        for digit in "12345687":
             await user.do(digit)
             for size in ((3, 2), (41, 9), (170, 55), (80, 24)):
                 await user.pilot.resize_terminal(*size)

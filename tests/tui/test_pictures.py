@@ -5,11 +5,14 @@ from dataclasses import replace
 import pytest
 
 from btcwolf.engine.methods import System
+from btcwolf.jobs import watchlist
+from btcwolf.prices import clock
 from btcwolf.store import listing, runs
 from btcwolf.tui import session
 from btcwolf.tui.app import LABELS, WolfApp
 from btcwolf.tui.panes import modes
 from btcwolf.tui.panes.results.ranking import Order, headers, ranked, ranking_table
+from btcwolf.tui.panes.watch import board
 from tests.tui import fixed
 from tests.tui.driving import User
 
@@ -18,7 +21,10 @@ SMALL, LARGE = (80, 24), (200, 60)
 
 @pytest.fixture
 def picture(snap_compare, monkeypatch):
-    monkeypatch.setattr(session, "load", lambda source: fixed.SERIES)
+    monkeypatch.setattr(session, "load", lambda source, offline: fixed.SERIES)
+    monkeypatch.setattr(board, "load", fixed.prices)
+    monkeypatch.setattr(watchlist, "saved", lambda: fixed.WATCHED)
+    monkeypatch.setattr(clock, "now", lambda: fixed.NOW)
     monkeypatch.setattr(modes, "decompose_series", lambda *_, **__: fixed.modes())
     monkeypatch.setattr(listing, "summaries", fixed.summaries)
     monkeypatch.setattr(runs, "load", lambda run_id: fixed.run())
@@ -30,7 +36,6 @@ def picture(snap_compare, monkeypatch):
             user.session.open(fixed.run(protocol))
             panes["hunt"].replay(System.of_keys("emd", "svr"))
             panes["hunt"].playback.seek(3)
-            panes["forecast"].made = fixed.forecast() if pane == "forecast" else None
             panes["audit"].found = fixed.audit() if pane == "audit" else None
             await user.do(str(list(LABELS).index(pane) + 1), *keys)
 
@@ -52,6 +57,12 @@ def test_a_look_ahead_system_in_the_light_theme(picture):
 
 def test_a_systems_trading(picture):
     assert picture("results", SMALL, "enter", "p")
+
+
+@pytest.mark.parametrize(("size", "theme"), [(SMALL, "light"), (LARGE, "dark")], ids=["80", "200"])
+def test_a_trade_on_the_cone(picture, size, theme):
+    typed = "s", *"-3%", "down", *"5%", "down", *"100k", "enter"
+    assert picture("forecast", size, "right", "right", *typed, theme=theme)
 
 
 def test_ascii_without_colour(picture, monkeypatch):

@@ -40,6 +40,13 @@ TERMS = {
         ("Validation", "The bars just before the test, on which wolves are scored."),
         ("Shading", "Brighter ground is where the wolves of this hunt found lower errors."),
     ],
+    "The risk": [
+        ("Cone", "Where the close should fall 50, 80, 90 and 95 times in 100."),
+        ("VaR", "Value at risk: the loss that only 5 or 1 outcomes in 100 exceed."),
+        ("Shortfall", "The mean of the losses that do exceed it."),
+        ("Touch", "The chance of reaching a price at any time within the horizon."),
+        ("Pctl", "Expected volatility, as a percentile of the asset's own past."),
+    ],
     "The results": [
         ("RMSE, MAE", "Root mean square and mean absolute error, in the price's own units."),
         ("MAPE", "Mean absolute error as a percentage of the price."),
@@ -67,7 +74,7 @@ class Help(Dialog[None]):
         general = [row for row in self._keys(rest) if not row[0][0].isdigit()]
         self._sections = {
             f"Keys in {pane}": list(self._keys(own)),
-            "Keys everywhere": [("1 to 7", "Go to a pane"), *general, ("^p", "Open the menu")],
+            "Keys everywhere": [("1 to 8", "Go to a pane"), *general, ("^p", "Open the menu")],
             **TERMS,
         }
 

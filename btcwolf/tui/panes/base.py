@@ -5,6 +5,7 @@ from functools import cached_property
 from rich.console import RenderableType
 from textual.containers import Vertical
 
+from btcwolf.errors import SourceError
 from btcwolf.runs import Run
 from btcwolf.tui.fields import told
 from btcwolf.tui.session import Session
@@ -38,6 +39,9 @@ class Pane(Vertical, can_focus=True):
     def advance(self) -> None:
         """Move on by one frame."""
 
+    def prepare(self) -> None:
+        """Start on whatever it will show first. This is called out of sight too."""
+
     def update(self) -> None:
         """Bring whatever is not a canvas into line with the session."""
 
@@ -60,18 +64,27 @@ class Pane(Vertical, can_focus=True):
         return list(self.query(Canvas))
 
 
+class Opening(Pane):
+    """Stands in for a pane that is still being loaded."""
+
+    @property
+    def subject(self) -> str:
+        return "Opening…"
+
+
 def no_run(skin: Skin, promise: str) -> RenderableType:
     start = button("Run the systems chosen in Set-up", "r", skin)
     return notice(skin, "No run yet", promise, start, "History (7) reopens an earlier one.")
 
 
-def no_prices(session: Session, skin: Skin) -> RenderableType:
-    """Why there is no series to draw."""
+def no_prices(session: Session, skin: Skin, keys: bool = True) -> RenderableType:
+    """Why there is no series to draw. Without `keys`, no letter is offered."""
     prices = session.prices
     ticker = prices.source.ticker if prices.source else None
+    fetch = [button("Fetch it from Yahoo", "g", skin)] if ticker and keys else []
     if prices.error:
-        return notice(skin, "No prices", told(prices.error), role="bad")
+        again = fetch if isinstance(prices.error, SourceError) else []
+        return notice(skin, "No prices", told(prices.error), *again, role="bad")
     if prices.loading:
         return notice(skin, f"Fetching {ticker} from Yahoo…" if ticker else "Reading the prices…")
-    fetch = button("Fetch it from Yahoo", "g", skin)
-    return notice(skin, f"{ticker} is not fetched yet", "The network waits for your word.", fetch)
+    return notice(skin, f"{ticker} is not fetched yet", "The network waits for your word.", *fetch)

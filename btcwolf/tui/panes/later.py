@@ -7,6 +7,7 @@ from btcwolf.tui.panes.history.pane import HistoryPane
 from btcwolf.tui.panes.hunt.pane import HuntPane
 from btcwolf.tui.panes.modes import ModesPane
 from btcwolf.tui.panes.results.pane import ResultsPane
+from btcwolf.tui.panes.watch.pane import WatchPane
 
 PANES: dict[str, type[Pane]] = {
     "hunt": HuntPane,
@@ -15,4 +16,5 @@ PANES: dict[str, type[Pane]] = {
     "forecast": ForecastPane,
     "audit": AuditPane,
     "history": HistoryPane,
+    "watch": WatchPane,
 }

@@ -13,17 +13,17 @@ from btcwolf.views import numbers
 from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
 
+BRAND = " btcwolf "
 TAGLINE = "grey wolves, signal modes and an honest yardstick "
 DOING = {"run": "Hunting", "follow": "Following", "forecast": "Forecasting", "audit": "Auditing"}
 
 
 def tabs(labels: dict[str, str], current: str, width: int, skin: Skin) -> Text:
-    """Where room is short, only the current tab keeps its name."""
+    """Where room is short, the program's name goes first, and then all but the current tab's."""
     pad = " " * (1 + (width >= 110))
-    named = width >= 79
-    line = Text.assemble(
-        (" btcwolf ", skin.style("price", bold=True) + clickable("app.command_palette"))
-    )
+    needed = sum(len(label) + 4 for label in labels.values())
+    named, brand = width >= needed, "" if needed <= width < needed + len(BRAND) else BRAND
+    line = Text.assemble((brand, skin.style("price", bold=True) + clickable("app.command_palette")))
     for digit, (name, label) in enumerate(labels.items(), 1):
         click, here = clickable(f"app.show({name!r})"), name == current
         key = solid(skin, "price") if here else skin.style("muted")

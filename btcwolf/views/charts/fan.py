@@ -63,10 +63,12 @@ def fan_chart(
             plot.say("no data")
             return
         draw_cone(plot, cone)
-        for mark in marks:
-            if span[0] <= mark.price <= span[1]:
-                plot.rule(mark.price, skin.style(mark.role))
+        in_sight = [mark for mark in marks if span[0] <= mark.price <= span[1]]
+        for mark in in_sight:
+            plot.rule(mark.price, skin.style(mark.role))
         plot.line(moments, closes, skin.style("price"))
+        for row, mark in {int(plot.row(mark.price)): mark for mark in in_sight[::-1]}.items():
+            grid.write(row, left, f" {mark.name.removesuffix(' at')} ", skin.style(mark.role, True))
         if margin:
             draw_labels(plot, cone)
 

@@ -7,6 +7,7 @@ import numpy as np
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.risk.distribution import LEVELS
 from btcwolf.jobs.risk import Risk
+from btcwolf.views import numbers
 from btcwolf.views.charts.cone import Cone
 from btcwolf.views.charts.fan import Mark, fan_chart
 from btcwolf.views.charts.grid import Chart
@@ -14,14 +15,22 @@ from btcwolf.views.skin import Skin
 
 
 def cone_chart(risks: Sequence[Risk], skin: Skin, price: float | None = None) -> Chart:
-    """With lines at the trade's stop and take-profit, and at `price`."""
+    """With lines at the trade's stop, take-profit and greatest bearable loss, and at `price`."""
     bars, trade = risks[0].series.bars, risks[0].trade
     asked = (
         Mark("stop", trade.stop, "bad") if trade.stop is not None else None,
         Mark("take-profit", trade.take_profit, "good") if trade.take_profit is not None else None,
+        _loss_mark(risks[0]),
         Mark("your price", price, "warning") if price is not None else None,
     )
     return fan_chart(bars.times, bars.close, cone_of(risks), skin, marks=[*filter(None, asked)])
+
+
+def _loss_mark(risk: Risk) -> Mark | None:
+    if (held := risk.position) is None or np.isnan(held.units):
+        return None
+    price = risk.last_close + risk.trade.losing_side * held.loss / held.units
+    return Mark(f"lose {numbers.money(held.loss)} at", price, "ink")
 
 
 def cone_of(risks: Sequence[Risk]) -> Cone:

@@ -1,7 +1,7 @@
 """One horizon's figures, each beside its own record in the backtest."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from btcwolf.engine.backtest.risk_record import Size
 from btcwolf.engine.bars import Scale
@@ -10,6 +10,7 @@ from btcwolf.engine.risk.frequency import Frequency
 from btcwolf.jobs.risk import Chances, Risk
 from btcwolf.views import numbers
 from btcwolf.views.forecast.words import chance, change
+from btcwolf.views.results import bars
 from btcwolf.views.scores import percent
 from btcwolf.views.table import Column, Row, Table
 
@@ -25,19 +26,22 @@ def intervals_table(risk: Risk) -> Table:
     rows = []
     for level, ends in risk.intervals.items():
         misses = risk.record.misses(level)
-        moves = " ".join(f"{change(risk, end):>6}" for end in ends)
         shares = (percent(share, 1) for share in (misses.inside, misses.below, misses.above))
-        cells = f"{level}%", *map(numbers.price, ends), moves, *shares
+        cells = f"{level}%", *map(numbers.price, ends), _moves(risk, ends), *shares
         rows.append(_row(*cells, p=misses.p))
     return Table("", [*columns, Column("p", spare=3)], rows)
 
 
-def brief_intervals_table(risk: Risk) -> Table:
-    rows = [
-        Row([f"{level}%", *map(numbers.price, ends), percent(risk.record.misses(level).inside, 1)])
-        for level, ends in risk.intervals.items()
-    ]
-    return Table("", [*map(Column, ("Interval", "Low", "High", "Really covered"))], rows)
+def horizons_table(risks: Sequence[Risk]) -> Table:
+    columns = [*map(Column, ("Ahead", "90% low", "90% high"))]
+    columns += [Column("In percent", spare=1), Column("VaR 99%")]
+    rows = []
+    for risk in risks:
+        ends, ahead = risk.intervals[90], bars(risk.series, risk.horizon)
+        rows.append(
+            Row([ahead, *map(numbers.price, ends), _moves(risk, ends), percent(risk.var[99])])
+        )
+    return Table("", columns, rows)
 
 
 def risks_table(risk: Risk) -> Table:
@@ -47,6 +51,10 @@ def risks_table(risk: Risk) -> Table:
     for name, chances in risk.exits.items():
         rows += _exit(risk, name.replace("_", "-"), chances)
     return Table("", [*columns, Column("p", spare=1)], rows)
+
+
+def _moves(risk: Risk, ends: tuple[float, float]) -> str:
+    return " ".join(f"{change(risk, end):>6}" for end in ends)
 
 
 def _volatility(risk: Risk) -> Row:

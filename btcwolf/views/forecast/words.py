@@ -4,7 +4,7 @@ import math
 
 from btcwolf.engine.evaluate.scores import SIGNIFICANCE
 from btcwolf.jobs.forecast import Forecast
-from btcwolf.jobs.risk import Position, Risk
+from btcwolf.jobs.risk import Chances, Position, Risk
 from btcwolf.prices.wording import counted
 from btcwolf.views import numbers
 from btcwolf.views.results import bars
@@ -40,6 +40,14 @@ def chances(risk: Risk, price: float) -> str:
     return (
         f"Chance of closing above {numbers.price(price)}: {chance(above)}; "
         f"below: {chance(1 - above)}."
+    )
+
+
+def touch(risk: Risk, found: Chances) -> str:
+    beyond = "above" if found.price > risk.last_close else "below"
+    return (
+        f"Chance of touching {numbers.price(found.price)} ({change(risk, found.price)}): "
+        f"{chance(found.touch)}; of closing {beyond} it: {chance(found.close)}."
     )
 
 

@@ -1,1 +1,1 @@
-"""The next bar, and the record of earlier forecasts."""
+"""How far the price may move, a trade's chances, and the record of earlier forecasts."""

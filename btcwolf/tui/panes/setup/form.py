@@ -64,6 +64,8 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         for name, control in self.controls.items():
             if isinstance(control, Options):
                 control.select(*members(choices[name], name) if name in MANY else [choices[name]])
+            elif control.value != choices[name] and not control.has_focus:  # chosen in Watch
+                self._write(control, choices[name])
         for names, row in self._rows.items():
             row.display = self._in_sight(names, mistakes)
         self.more.redraw()
@@ -80,8 +82,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         """Change choices as if they had been typed."""
         for name, text in choices.items():
             if isinstance(control := self.controls[name], Field):
-                with control.prevent(Input.Changed):
-                    control.value, control.cursor_position = text, len(text)
+                self._write(control, text)
         self._session.choose(choices)
 
     def fold(self, unfolded: bool) -> None:
@@ -124,6 +125,10 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         if event.input.id in SOURCE_FIELDS:
             self._session.read(asked=True)
         self.action_leave()
+
+    def _write(self, field: Field, text: str) -> None:
+        with field.prevent(Input.Changed):
+            field.value, field.cursor_position = text, len(text)
 
     def _in_sight(self, names: tuple[str, ...], mistakes: dict[str, str]) -> bool:
         """A folded row shows itself while it is in use, wrong, or not at its default."""

@@ -1,0 +1,1 @@
+"""The saved watchlist: every asset's range and risk at a glance."""
