@@ -53,7 +53,7 @@ def decompose(
     if format == "table":
         page = Page()
         page.line(describe_source(series))
-        page.chart(plots.stacked_modes(series, modes, page.skin))
+        page.chart(plots.stacked_modes(series, modes).chart(page.skin))
         page.line(describe_modes(chosen, causal), "muted")
     elif format == "json":
         emit(

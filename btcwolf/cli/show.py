@@ -68,8 +68,8 @@ def _print_tables(page: Page, run: Run, compare: bool) -> None:
 def _draw(page: Page, run: Run) -> None:
     result = run.front_runner
     name = plots.titled(run, result.system)
-    page.chart(plots.chart(drawings.forecasts(run, result), page.skin, name))
-    for drawing in drawings.trading(run, result):
+    page.chart(plots.chart(drawings.forecasts(run, result.forecasts), page.skin, name))
+    for drawing in drawings.trading(run, result.forecasts):
         page.chart(plots.chart(drawing, page.skin, name, height=11))
     title = f"Convergence, {name}"
     if result.space:

@@ -5,7 +5,7 @@ from functools import partial
 from importlib import import_module
 from typing import ClassVar
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
@@ -25,6 +25,7 @@ from btcwolf.tui.panes.setup.pane import SetupPane
 from btcwolf.tui.session import Session
 from btcwolf.tui.theme import ASCII_CLASS, COARSE_CLASS, AsciiOnly, theme_of
 from btcwolf.tui.threads import in_thread
+from btcwolf.tui.updates import narrow
 from btcwolf.tui.widgets import masthead
 from btcwolf.tui.widgets.canvas import Canvas
 from btcwolf.tui.widgets.hints import Hints, key_name
@@ -127,6 +128,10 @@ class WolfApp(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *(each for each in self._plain if each.enabled)]
 
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        narrow(renderable)
+        super()._display(screen, renderable)
+
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette offers whatever a key does."""
         for node in (self.pane, self):
@@ -145,7 +150,7 @@ class WolfApp(App[None]):
         activity = self.session.active
         if activity:
             activity.catch_up()
-        if not self.screen_stack:
+        if not (self.screen_stack and self.is_running):  # work may end while the app closes
             return
         for pane in self.panes.values():
             pane.prepare()

@@ -1,35 +1,19 @@
-"""What is plotted of a system's test. The terminal and matplotlib only render these."""
-
-from typing import NamedTuple
+"""What is plotted of a forecaster's test. The terminal and matplotlib only render these."""
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Times
-from btcwolf.engine.backtest.results import SystemResult
+from btcwolf.engine.arrays import Floats
+from btcwolf.engine.forecasts import Forecasts
 from btcwolf.runs import Run
 from btcwolf.views import numbers, scores
-from btcwolf.views.charts.axis import LARGEST
-from btcwolf.views.charts.timeline import Band, Dots, Level, Line
+from btcwolf.views.charts.axis import LARGEST, LOG_FROM
+from btcwolf.views.charts.drawing import Band, Dots, Drawing, Level, Line
 from btcwolf.views.results import bars
 
-LOG_FROM = 20  # the ratio of highest to lowest equity that calls for a logarithmic axis
 
-
-class Drawing(NamedTuple):
-    """The title names what the upright axis measures."""
-
-    title: str
-    times: Times
-    lines: list[Line]
-    band: Band | None = None
-    level: Level | None = None
-    dots: Dots | None = None
-    log: bool = False
-
-
-def forecasts(run: Run, result: SystemResult) -> Drawing:
+def forecasts(run: Run, made: Forecasts) -> Drawing:
     """As prices, a forecast and its outcome lie on top of each other, so the moves are drawn."""
-    tested, actual = run.target.tested(result.forecasts), run.board.actual
+    tested, actual = run.target.tested(made), run.board.actual
     title, (came, called, low, high) = _as_plotted(run, actual, tested.points, *tested.band)
     forecast = Line("forecast", called, "forecast")
     band = None if np.isnan(low + high).all() else Band("90%", low, high)  # a file may give none
@@ -53,18 +37,18 @@ def _as_plotted(run: Run, *columns: Floats) -> tuple[str, Floats]:
     return f"Moves{span}, %", 100 * (values / previous - 1)
 
 
-def excess_error(run: Run, result: SystemResult) -> Drawing:
+def excess_error(run: Run, made: Forecasts) -> Drawing:
     """Loss accumulated beyond the benchmark's, in percent of its total: below 0 is better."""
     theirs = run.board.losses(run.board.references[run.target.benchmark])
-    excess = 100 * np.cumsum(run.board.losses(result.forecasts) - theirs) / (theirs.sum() or 1)
+    excess = 100 * np.cumsum(run.board.losses(made) - theirs) / (theirs.sum() or 1)
     loss, rival = "QLIKE" if scores.is_volatility(run) else "squared error", scores.benchmark(run)
     title, line = f"Cumulative {loss}, % over {rival}", Line("", excess, "forecast")
     return Drawing(title, run.test_times, [line], level=Level(rival, 0))
 
 
-def trading(run: Run, result: SystemResult) -> list[Drawing]:
+def trading(run: Run, made: Forecasts) -> list[Drawing]:
     """Equity and drawdown beside buy and hold's; nothing for a system that does not trade."""
-    if (rule := run.board.account(result.forecasts)) is None:
+    if (rule := run.board.account(made)) is None:
         return []
     held, times = rule.market.hold(), rule.market.bars.times
     equity = 100 * np.clip([rule.equity, held.equity], 1 / LARGEST, LARGEST)

@@ -1,14 +1,17 @@
 """The illusions found in outside forecasts, in plain words."""
 
+from collections.abc import Sequence
+
 from btcwolf.engine.evaluate.diagnoses import Finding, LaggedCopy
+from btcwolf.engine.methods import System
 from btcwolf.runs import Run
 from btcwolf.views import numbers
 
 
-def describe_findings(run: Run) -> list[str]:
+def describe_findings(run: Run, only: Sequence[System] | None = None) -> list[str]:
     return [
         f"{system.label}: {finding.name}. {_explained(finding, run.settings.target)}"
-        for system in run.ranking
+        for system in only or run.ranking
         for finding in run.findings.get(system, ())
     ]
 

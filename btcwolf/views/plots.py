@@ -12,11 +12,11 @@ from btcwolf.engine.search.gwo import Snapshot
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
 from btcwolf.views import numbers, scores
+from btcwolf.views.charts.drawing import Drawing, Line, Stretch
 from btcwolf.views.charts.grid import Chart
 from btcwolf.views.charts.heat import heat_map
-from btcwolf.views.charts.modes import modes_chart
-from btcwolf.views.charts.timeline import Line, Stretch, time_chart
-from btcwolf.views.drawings import Drawing
+from btcwolf.views.charts.modes import Mode, ModeStack
+from btcwolf.views.charts.timeline import time_chart
 from btcwolf.views.results import bars
 from btcwolf.views.skin import Skin
 
@@ -26,17 +26,14 @@ if TYPE_CHECKING:  # it needs SciPy, and a price chart does not
 
 def price_chart(series: PriceSeries, skin: Skin, test: int | None = None) -> Chart:
     """`test` is the index of the first test bar, from which the chart is shaded."""
-    lines = [Line(series.column, series.bars.close)]
-    stretch = None if test is None else Stretch("test", test)
-    return time_chart(series.bars.times, lines, skin, stretch=stretch)
+    times, lines = series.bars.times, [Line(series.column, series.bars.close)]
+    stretch = None if test is None else Stretch("test", times[test])
+    return time_chart(Drawing("", times, lines, stretch=stretch), skin)
 
 
 def chart(drawing: Drawing, skin: Skin, whose: str = "", height: int = 16) -> Chart:
-    title, times, lines, band, level, dots, log = drawing
-    title = f"{whose}: {title}" if whose else title
-    return time_chart(
-        times, lines, skin, title=title, band=band, level=level, dots=dots, log=log, height=height
-    )
+    title = f"{whose}: {drawing.title}" if whose else drawing.title
+    return time_chart(drawing._replace(title=title), skin, height)
 
 
 def ratio_title(run: Run) -> str:
@@ -67,15 +64,10 @@ def ratio_map(run: Run, skin: Skin, selected: System | None = None, title: str =
     )
 
 
-def stacked_modes(
-    series: PriceSeries, modes: "Modes", skin: Skin, span: slice = slice(None)
-) -> Chart:
-    """`span` picks the modes' columns to show."""
-    shown = series.bars[modes.first :][span]
-    rows = [shown.close, *modes.rows[:, span]]
-    return modes_chart(
-        shown.times, rows, ["price", *modes.names], ["", *mode_captions(series, modes)], skin
-    )
+def stacked_modes(series: PriceSeries, modes: "Modes") -> ModeStack:
+    shown = series.bars[modes.first :]
+    rows = map(Mode, modes.names, mode_captions(series, modes), modes.rows)
+    return ModeStack(shown.times, [Mode("price", "", shown.close), *rows])
 
 
 def mode_captions(series: PriceSeries, modes: "Modes") -> list[str]:

@@ -65,7 +65,7 @@ async def test_a_damaged_store_still_shows_the_results(small):
     async with opened(small) as user:
         await user.do("r", "4")
         await user.sees("not saved")
-        assert len(user.app.pane.systems) == len(user.session.run.results) == 4
+        assert len(user.app.pane.standings.run.results) == len(user.session.run.results) == 4
         await user.do("7")
         await user.sees("The saved runs cannot be read")
 

@@ -13,7 +13,6 @@ from typer.testing import CliRunner
 from btcwolf.cli.app import app
 from btcwolf.engine.methods import System
 from btcwolf.store import listing
-from btcwolf.tui.panes.results.ranking import headers
 from tests.support import cycles, random_walk, write_csv
 from tests.tui.driving import opened
 from tests.yahoo_replay import OFFLINE, chart, ending_yesterday, replay
@@ -23,9 +22,9 @@ ENDLESS = {"wolves": "200", "iterations": "500"}
 
 
 def column(user, header):
-    rows = user.app.pane.sheet.table.rows
-    systems = [row for row in rows if " + " in row.cells[0]]
-    return [row.cells[headers(user.session.run).index(header)] for row in systems]
+    table = user.app.pane.sheet.table
+    at = [each.header.strip("↑↓") for each in table.columns].index(header)
+    return [row.cells[at] for row in table.rows if " + " in row.cells[0]]
 
 
 async def test_a_run_gives_the_numbers_of_the_command_that_it_shows(small, tmp_path, monkeypatch):
@@ -96,7 +95,7 @@ async def test_sort_filter_open_and_copy(small):
         assert column(user, "System") == sorted(by_rmse, key=str.lower)
         await user.click("System")
         assert column(user, "System") == sorted(by_rmse, key=str.lower, reverse=True)
-        await user.click("more columns")
+        await user.click("More columns")
         await user.sees("Direction")
 
         await user.press("slash", *"knn", "enter")
@@ -245,9 +244,9 @@ async def test_modes_switch_zoom_and_pan(small):
         assert pane.found[1].first == 63
         whole = user.screen
         await user.do("plus", "plus")
-        assert pane.zoom.span(260, 0) == slice(158, 260)
+        assert pane.chart.zoom.bars == slice(120, 197)
         await user.do("left")
-        assert pane.zoom.span(260, 0) == slice(138, 240)
+        assert pane.chart.zoom.bars == slice(105, 182)
         assert user.screen != whole
         await user.do("0")
         assert user.screen == whole
@@ -309,8 +308,8 @@ async def test_a_failing_system_is_shown_and_the_rest_finish(small, monkeypatch)
     async with opened(small) as user:
         await user.do("r", "4")
         await user.sees("2 failed")
-        assert column(user, "RMSE")[2:] == ["failed", "failed"]
-        await user.do("down", "down", "down", "h")
+        assert column(user, "x naive")[2:] == ["failed", "failed"]
+        await user.do("end", "h")
         await user.sees("ArithmeticError: [/overflow]")
 
 

@@ -1,7 +1,5 @@
 """Every pane at both sizes. `pytest tests/tui --snapshot-update` accepts a change."""
 
-from dataclasses import replace
-
 import pytest
 
 from btcwolf.engine.methods import System
@@ -11,7 +9,6 @@ from btcwolf.store import listing, runs
 from btcwolf.tui import session
 from btcwolf.tui.app import LABELS, WolfApp
 from btcwolf.tui.panes import modes
-from btcwolf.tui.panes.results.ranking import Order, headers, ranked, ranking_table
 from btcwolf.tui.panes.watch import board
 from tests.tui import fixed
 from tests.tui.driving import User
@@ -55,6 +52,16 @@ def test_a_look_ahead_system_in_the_light_theme(picture):
     assert picture("results", SMALL, "enter", protocol="whole", theme="light")
 
 
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["80x24", "200x60"])
+def test_a_system_under_the_crosshair(picture, size):
+    assert picture("results", size, "enter", "plus", "comma", "comma", "comma")
+
+
+def test_modes_under_the_crosshair_in_ascii_without_colour(picture, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert picture("modes", SMALL, "l", "comma", "comma", ascii=True)
+
+
 def test_a_systems_trading(picture):
     assert picture("results", SMALL, "enter", "p")
 
@@ -68,17 +75,3 @@ def test_a_trade_on_the_cone(picture, size, theme):
 def test_ascii_without_colour(picture, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     assert picture("hunt", SMALL, ascii=True)
-
-
-@pytest.mark.parametrize("reverse", [False, True])
-def test_every_column_sorts_by_value_with_unfinished_systems_last(reverse):
-    run = fixed.run()
-    run = replace(run, results=dict(list(run.results.items())[1:]))
-    for column in range(1, len(headers(run)) - 1):
-        order = Order(column, reverse)
-        naive, *rows, last, held = ranking_table(run, order, ranked(run, order), live=True).rows
-        values = [float(row.cells[column].strip("<% ms")) for row in rows]
-        assert values == sorted(values, reverse=reverse), headers(run)[column]
-        assert (naive.cells[0], last.cells[0]) == ("Naive", run.systems[0].label)
-        assert held.cells[0] == "Buy and hold"
-        assert [bool(row.cells[headers(run).index("Return")]) for row in (naive, held)] == [0, 1]

@@ -67,3 +67,18 @@ def test_a_signal_during_a_run_leaves_no_process(ending):
         app.wait_for_exit()
         assert app.process.returncode == 128 + ending
         assert ending == signal.SIGHUP or b"\x1b[?1049l" in app.output  # the screen is given back
+
+
+def test_moving_the_crosshair_sends_a_fraction_of_the_chart():
+    with Terminal(size=(200, 60)) as app:
+        app.wait_for("Close")
+        app.press("3")
+        app.wait_for("remainder")
+        sent = []
+        for key, word in ("l", "(log)"), (",", "14 Apr 2025"), ("[", "3"):
+            app.press(key)
+            app.wait_for(word)
+            while app.listen(0.3):
+                pass
+            sent.append(len(app.output))
+        assert max(sent[1:]) < sent[0] / 3

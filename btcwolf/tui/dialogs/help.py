@@ -1,6 +1,7 @@
 """The keys of the pane in sight, and what the terms mean."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.console import Group, RenderableType
@@ -51,6 +52,11 @@ TERMS = {
         ("RMSE, MAE", "Root mean square and mean absolute error, in the price's own units."),
         ("MAPE", "Mean absolute error as a percentage of the price."),
         ("x naive", "RMSE over naive's RMSE. Below 1 is better than naive."),
+        ("Verdict", "Beats, ties or worse, once luck and the number of systems are allowed for."),
+        ("Beats all", "Better than the strongest baseline too."),
+        ("No skill", "Better than naive only by following a steady drift, or rounding."),
+        ("Lagged copy", "An outside forecast that repeats the last value that it saw."),
+        ("Too good", "An outside forecast so accurate that it has probably seen the future."),
         ("DM p", "Diebold-Mariano test against naive. Above 0.05, the gap may well be luck."),
         ("Holm p", "The same, allowing for the number of systems tried."),
         ("Base p", "The same against the strongest baseline."),
@@ -58,6 +64,7 @@ TERMS = {
         ("MCS p", "Model confidence set. Above 0.1, it cannot be told from the best."),
         ("Direction", "How often up or down was called rightly; Dir. p tests that."),
         ("Return", "From holding only when a rise is forecast, after fees."),
+        ("Luck p", "Whether the trades were timed better than chance. Above 0.05, they were not."),
         ("Cover, Score", "How often the 90% interval held the price; its width plus misses."),
     ],
 }
@@ -77,6 +84,8 @@ class Help(Dialog[None]):
             "Keys everywhere": [("1 to 8", "Go to a pane"), *general, ("^p", "Open the menu")],
             **TERMS,
         }
+        if not rest:  # over another dialog, where those keys do not work
+            del self._sections["Keys everywhere"]
 
     def contents(self) -> Iterable[Widget]:
         yield VerticalScroll(Canvas(self._draw, classes="words"))
@@ -86,9 +95,12 @@ class Help(Dialog[None]):
 
     def _keys(self, bindings: Sequence[BindingType]) -> Iterator[tuple[str, str]]:
         keys: dict[str, list[str]] = {}
-        for binding in Binding.make_bindings(bindings):
-            if binding.tooltip:
-                keys.setdefault(binding.tooltip, []).append(key_name(binding))
+        explained = [each for each in Binding.make_bindings(bindings) if each.tooltip]
+        alone = {key_name(each) for each in explained if not each.key_display}
+        for binding in explained:
+            if alone & set(binding.key_display or ""):  # the footer shows a pair; each has a row
+                binding = replace(binding, key_display=None)
+            keys.setdefault(binding.tooltip, []).append(key_name(binding))
         return ((" ".join(dict.fromkeys(names)), words) for words, names in keys.items())
 
     def _draw(self, skin: Skin) -> RenderableType:

@@ -1,7 +1,6 @@
 """A widget that draws a Rich renderable, and sends the terminal only the lines that changed."""
 
-from collections.abc import Callable
-from itertools import zip_longest
+from collections.abc import Callable, Iterable
 from weakref import WeakKeyDictionary
 
 from rich.console import RenderableType
@@ -62,11 +61,14 @@ class Canvas(Widget):
             self.refresh(layout=self.styles.is_auto_height)
             return
         before, after = self._lines, self._fit(*self.size)
-        rows = [y for y, (old, new) in enumerate(zip_longest(before, after)) if old != new]
         if len(before) != len(after):
             self.refresh(layout=self.styles.is_auto_height)
-        elif rows:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in rows))
+        elif regions := list(self.changes(before, after)):
+            self.refresh(*regions)
+
+    def changes(self, before: list[Strip], after: list[Strip]) -> Iterable[Region]:
+        lines = enumerate(zip(before, after, strict=True))
+        return (Region(0, y, self.size.width, 1) for y, (old, new) in lines if old != new)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._fit(width, 0))

@@ -67,7 +67,7 @@ class Sheet(Canvas, can_focus=True):
         self.table, self.row = Table("", (), ()), pinned
         self.marked: int | None = None  # the column whose header stands out
         self.first_column = 1  # after the fixed one
-        self._pinned, self._cursor, self._colour = pinned, cursor, colour
+        self.pinned, self._cursor, self._colour = pinned, cursor, colour
         self._top = pinned
         self._widths: list[int] = []
 
@@ -94,9 +94,9 @@ class Sheet(Canvas, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at is None or at.y <= self._pinned or not self._cursor:
+        if at is None or at.y <= self.pinned or not self._cursor:
             return
-        row = self._top + at.y - 1 - self._pinned
+        row = self._top + at.y - 1 - self.pinned
         if row == self.row:
             self.post_message(self.Chosen(row))
         elif row < len(self.table.rows):
@@ -110,26 +110,26 @@ class Sheet(Canvas, can_focus=True):
 
     def paint(self, width: int, height: int | None, skin: Skin) -> list[Strip]:
         count, fit = len(self.table.rows), self.fit(width)
-        room = max((height or count + 1) - 1 - self._pinned, 1)
+        room = max((height or count + 1) - 1 - self.pinned, 1)
         top = min(max(self._top, self.row - room + 1), self.row, count - room)
-        self._top = top = max(top, self._pinned)
+        self._top = top = max(top, self.pinned)
         lines = [self._header(fit, width, skin)]
-        lines += [self._line(row, fit, width, skin) for row in range(min(self._pinned, count))]
+        lines += [self._line(row, fit, width, skin) for row in range(min(self.pinned, count))]
         for place, row in enumerate(range(top, min(top + room, count))):
-            at = self._pinned + (place + 0.5) / room * (count - self._pinned)
-            thumb = count - self._pinned > room and top - 1 <= at <= top + room + 1
+            at = self.pinned + (place + 0.5) / room * (count - self.pinned)
+            thumb = count - self.pinned > room and top - 1 <= at <= top + room + 1
             lines.append(self._line(row, fit, width, skin, "┃" if thumb else " "))
         return lines
 
     @property
     def _room(self) -> int:
-        return max(self.size.height - 1 - self._pinned, 1)
+        return max(self.size.height - 1 - self.pinned, 1)
 
     def _state(self) -> object:
         return self.table, self.row, self.marked, self.first_column
 
     def _go(self, row: int) -> None:
-        self.row = max(min(row, len(self.table.rows) - 1), self._pinned)
+        self.row = max(min(row, len(self.table.rows) - 1), self.pinned)
         self.redraw()
 
     def _header(self, fit: Fit, width: int, skin: Skin) -> Strip:

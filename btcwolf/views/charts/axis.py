@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import count
+from itertools import count, product
 from typing import TypeAlias
 
 import numpy as np
@@ -12,23 +12,46 @@ import numpy as np
 from btcwolf.engine.arrays import Floats
 
 Tick: TypeAlias = tuple[float, str]  # a position in 0..1, and its label
+Span: TypeAlias = tuple[float, float]
 
 SUFFIXES = (("T", 10**12), ("B", 10**9), ("M", 10**6), ("k", 10**3))
 LARGEST = 1e150  # keeps differences and products within a float
+LOG_FROM = 20  # the ratio of highest to lowest that calls for a logarithmic axis
+LINEAR_SHARE = 0.05  # of the largest size: how far from zero a signed log axis stays straight
+ROUND_FROM = 6  # rows
+LONGEST_LABEL = 8  # of an axis's end; beyond it an exponent is shorter
 
 
 @dataclass(frozen=True)
 class Axis:
+    """With a `knee` it is logarithmic in both directions, and straight within that of zero."""
+
     low: float = 0.0
     high: float = 1.0
     ticks: Sequence[Tick] = ()
+    knee: float | None = None
+
+    @property
+    def is_log(self) -> bool:
+        return self.knee is not None
 
     def place(self, values: Floats | float) -> Floats:
         """Positions along the axis, from 0 at its low end to 1 at its high end."""
-        return (np.asarray(values, dtype=np.float64) - self.low) / (self.high - self.low)
+        low, high = self._warped(self.low), self._warped(self.high)
+        return (self._warped(values) - low) / (high - low)
+
+    def value(self, place: float) -> float:
+        """The inverse of `place`."""
+        low, high = self._warped(self.low), self._warped(self.high)
+        warped = low + place * (high - low)
+        return float(self.knee * np.sinh(warped) if self.knee else warped)
+
+    def _warped(self, values: Floats | float) -> Floats:
+        values = np.asarray(values, dtype=np.float64)
+        return np.arcsinh(values / self.knee) if self.knee else values
 
 
-def extent(*series: Floats | Sequence[float]) -> tuple[float, float] | None:
+def extent(*series: Floats | Sequence[float]) -> Span | None:
     """The range of the finite values, never of zero length; None if there are none."""
     finite = [part[np.isfinite(part)] for part in map(np.asarray, series)]
     ends = [float(end) for part in finite if len(part) for end in (part.min(), part.max())]
@@ -41,13 +64,20 @@ def extent(*series: Floats | Sequence[float]) -> tuple[float, float] | None:
     return (low, high) if high - low > size * 1e-10 else (low - size / 100, high + size / 100)
 
 
-def value_axis(span: tuple[float, float] | None, rows: int) -> Axis:
+def upright_axis(span: Span | None, rows: int, log: bool) -> Axis:
+    """Round ticks leave some rows empty, which only a taller plot can spare."""
+    if rows < ROUND_FROM:
+        return end_axis(span, rows, log)
+    return log_axis(span, rows) if log else value_axis(span, rows)
+
+
+def value_axis(span: Span | None, rows: int) -> Axis:
     """An upright axis that covers the span, with each tick in the very middle of a row."""
     if span is None:
         return Axis()
     low, high = span
     if rows < 3:
-        return Axis(low, high)
+        return end_axis(span, rows)
     gaps = range(min(3, 1 + rows // 7), min(8, (rows + 3) // 3) + 1)  # rows from tick to tick
     fits = ((_fit(low, high, rows, gap), gap) for gap in reversed(gaps))
     (step, first, last), gap = min(fits, key=lambda fit: fit[0][0] / fit[1])
@@ -61,16 +91,31 @@ def value_axis(span: tuple[float, float] | None, rows: int) -> Axis:
     return Axis((bottom - 0.5) * per_row, (bottom + rows - 0.5) * per_row, ticks)
 
 
-def log_axis(low: float, high: float, rows: int) -> Axis:
-    """An upright axis for base-ten logarithms, labelled with the numbers themselves."""
-    margin = (high - low) / max(2 * rows - 2, 2)
-    axis = Axis(low - margin, high + margin)
-    decade_rows = rows / (axis.high - axis.low)
-    stride = math.ceil(2 / decade_rows)
-    powers = [p for p in range(math.floor(axis.low), math.ceil(axis.high)) if p % stride == 0]
-    values = [Decimal(m).scaleb(p) for p in powers for m in ((1, 2, 5) if decade_rows > 6 else [1])]
-    ticks = [(float(axis.place(math.log10(v))), _labels([v], v)[0]) for v in values]
-    return Axis(axis.low, axis.high, [tick for tick in ticks if 0 <= tick[0] <= 1])
+def log_axis(span: Span | None, rows: int) -> Axis:
+    """An upright axis on which equal ratios are equally long. It may cross zero."""
+    if span is None or rows < 3:
+        return end_axis(span, rows, log=True)
+    tight, margin = _logarithmic(span), 0.5 / (rows - 1)
+    axis = replace(tight, low=tight.value(-margin), high=tight.value(1 + margin))
+    gap = 1 + (rows >= 6) + (rows >= 24)  # rows from tick to tick
+    ticks: dict[int, Tick] = {}
+    for value, step in _roundest_first(axis, rows):
+        place = float(axis.place(float(value)))
+        if 0 <= place < 1 and all(abs(int(place * rows) - row) >= gap for row in ticks):
+            ticks[int(place * rows)] = place, _labels([value], step)[0]
+    return replace(axis, ticks=sorted(ticks.values()))
+
+
+def end_axis(span: Span | None, rows: int, log: bool = False) -> Axis:
+    """For rows too few for round ticks: the data fills them, and the labels are its extremes."""
+    if span is None:
+        return Axis()
+    low, high = (_rounded(end, span) for end in span)
+    ticks = [(0.0, low), (1.0, high)]
+    if rows == 1:
+        crosses = span[0] < 0 < span[1]
+        ticks = [(0.5, "+-" + _rounded(max(map(abs, span)), span) if crosses else f"..{high}")]
+    return replace(_logarithmic(span) if log else Axis(*span), ticks=ticks)
 
 
 def count_axis(last: int, columns: int) -> Axis:
@@ -78,6 +123,37 @@ def count_axis(last: int, columns: int) -> Axis:
     end = max(last, 1)
     step = int(next(_round_steps(max(1.0, end * (len(str(end)) + 5) / max(columns, 1)))))
     return Axis(0, end, [(number / end, str(number)) for number in range(0, end + 1, step)])
+
+
+def _logarithmic(span: Span) -> Axis:
+    least, most = sorted(map(abs, span))
+    one_sided = span[0] > 0 or span[1] < 0
+    return Axis(*span, knee=max(least / 1000, most / LARGEST) if one_sided else most * LINEAR_SHARE)
+
+
+def _roundest_first(axis: Axis, rows: int) -> Iterator[tuple[Decimal, Decimal]]:
+    """Ticks for a logarithmic axis, each with the step that its label must show."""
+    least, most = sorted(map(abs, (axis.low, axis.high)))
+    crosses = axis.low <= 0 <= axis.high
+    if not crosses and most < LOG_FROM / 4 * least:
+        step = next(_round_steps((most - least) / max(rows // 2, 3)))
+        first, last = (round(end / float(step)) for end in (axis.low, axis.high))
+        yield from ((number * step, step) for number in range(first, last + 1))
+        return
+    yield Decimal(0), Decimal(1)
+    least = max(axis.knee or 0, 0 if crosses else least)
+    powers = sorted(range(math.floor(math.log10(least)), math.ceil(math.log10(most))), key=abs)
+    for multiple, power, sign in product((1, 5, 2), powers, (1, -1)):
+        size = Decimal(multiple).scaleb(power)
+        yield sign * size, size
+
+
+def _rounded(end: float, span: Span) -> str:
+    """Two digits, or as many more as tell the span's ends apart."""
+    step = Decimal(1).scaleb(Decimal(min(abs(end) or 1, span[1] - span[0])).adjusted() - 1)
+    value = (Decimal(end) / step).to_integral_value() * step
+    label = _labels([value], step)[0]
+    return label if len(label) <= LONGEST_LABEL else min(label, f"{value.normalize():e}", key=len)
 
 
 def _round_steps(least: float) -> Iterator[Decimal]:

@@ -4,13 +4,13 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats
 from btcwolf.views import numbers
-from btcwolf.views.charts.axis import Axis, count_axis, extent, log_axis, value_axis
+from btcwolf.views.charts.axis import LOG_FROM, Span, count_axis, extent, log_axis, value_axis
+from btcwolf.views.charts.drawing import Line
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
-from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
+from btcwolf.views.charts.plot import Plot, gutter, line_key, plot_rows, rule_key
 from btcwolf.views.skin import Role, Skin
 
-LOG_FROM = 20  # the ratio of highest to lowest that calls for a logarithmic axis
 LOG_FLOOR = 1e-12
 LEAST_SPAN = 0.002  # so that a tie with naive is not magnified into a drama
 
@@ -31,34 +31,32 @@ def convergence_chart(
     NaN to its planned length. An arrow marks each value that is off the top of the scale.
     """
     low, high = _span(best, median)
-    logarithmic = high > LOG_FROM * low
+    axis = log_axis if high > LOG_FROM * low else value_axis
     shown = slice(None if upto is None else max(upto + 1, 0))
-    curves: list[tuple[str, Floats, Role]] = [
-        ("best", best[shown], "alpha"),
-        ("median", median[shown], "pack"),
+    curves = [
+        Line("best", best[shown], "alpha"),
+        Line("median", median[shown], "pack"),
     ]
 
     def paint(grid: Grid) -> None:
         top = draw_legend(grid, title, _keys(curves, skin, grid.width, base))
         rows = plot_rows(grid, top)
-        y = _axis(low, high, rows, logarithmic)
+        y = axis((low, high), rows)
         left = gutter(grid, y)
-        columns = grid.width - left
-        plot = Plot(grid, top, left, rows, columns, count_axis(len(best) - 1, columns), y)
+        x = count_axis(len(best) - 1, grid.width - left)
+        plot = Plot.over(grid, range(top, top + rows), left, x, y)
         plot.left_axis()
         plot.bottom_axis()
-        naive = 0.0 if logarithmic else 1.0
-        plot.rule(naive, skin.style("naive"))
+        plot.rule(1, skin.style("naive"))
         for order, (_, errors, role) in enumerate(curves):
-            values = np.log10(np.maximum(errors, LOG_FLOOR)) if logarithmic else errors
-            _draw_curve(plot, values, role, order)
-        if plot.covered(naive) > 0.8:  # a tie with naive must not hide it
-            plot.rule(naive, skin.style("naive"), every=3)
+            _draw_curve(plot, errors, role, order)
+        if plot.covered(1) > 0.8:  # a tie with naive must not hide it
+            plot.rule(1, skin.style("naive"), every=3)
 
     return Chart(paint, skin, height)
 
 
-def _span(best: Floats, median: Floats) -> tuple[float, float]:
+def _span(best: Floats, median: Floats) -> Span:
     """A range with naive and the lowest error in it, but not the wild first guesses."""
     finite = [errors[np.isfinite(errors)] for errors in (best, median)]
     low, highest = extent(*finite, [1.0, 1.0 + LEAST_SPAN]) or (0.0, 1.0)
@@ -68,19 +66,13 @@ def _span(best: Floats, median: Floats) -> tuple[float, float]:
     return low, max([high, *(errors[errors <= reach].max(initial=0) for errors in finite)])
 
 
-def _axis(low: float, high: float, rows: int, logarithmic: bool) -> Axis:
-    if logarithmic:
-        return log_axis(float(np.log10(low)), float(np.log10(high)), rows)
-    return value_axis((low, high), rows)
-
-
-def _keys(curves: list[tuple[str, Floats, Role]], skin: Skin, width: int, base: str) -> list[Key]:
+def _keys(curves: list[Line], skin: Skin, width: int, base: str) -> list[Key]:
     keys = []
     for order, (name, errors, role) in enumerate(curves):
         known = errors[~np.isnan(errors)]
         latest = f" {numbers.ratio(float(known[-1]))}" if len(known) and width >= 44 else ""
-        keys.append(Key(line_sample(skin, order), name + latest, skin.style(role)))
-    return [*keys, Key(skin.glyphs.dashed * 2, base, skin.style("naive"))]
+        keys.append(line_key(skin, order, name + latest, role))
+    return [*keys, rule_key(skin, base, "naive")]
 
 
 def _draw_curve(plot: Plot, values: Floats, role: Role, order: int) -> None:

@@ -35,17 +35,21 @@ def date_axis(moments: Floats, columns: int) -> Axis:
         return Axis()
     first, last = float(moments[0]), float(moments[-1])
     if first == last:
-        return Axis(first - 1, last + 1, [(0.5, full_date(np.datetime64(int(first), "s")))])
+        return Axis(
+            first - 1, last + 1, [(0.5, bar_date(np.array([int(first)], "datetime64[s]"), 0))]
+        )
     spacing = float(np.diff(moments).min())
     ticks, unit = _boundaries(first, last, columns, spacing)
     places = Axis(first, last).place(seconds(ticks)).tolist()
     return Axis(first, last, list(zip(places, _labels(ticks, unit), strict=True)))
 
 
-def full_date(time: np.datetime64) -> str:
-    """27 Mar 2023, with the time of day unless it is midnight."""
-    year, month, day, clock = _parts(time)
-    return f"{day} {month} {year}" + ("" if clock == "00:00:00" else f" {clock[:5]}")
+def bar_date(times: Times, bar: int) -> str:
+    """27 Mar 2023, with as much of the time of day as tells it from the bars around it."""
+    year, month, day, clock = _parts(times[bar])
+    near = seconds(times[max(bar - 2, 0) : bar + 3])
+    digits = 8 if (near % 60).any() else 5 if (near % DAY).any() else 0
+    return f"{day} {month} {year} {clock[:digits]}".strip()
 
 
 def _boundaries(first: float, last: float, columns: int, spacing: float) -> tuple[Times, Unit]:
@@ -55,15 +59,20 @@ def _boundaries(first: float, last: float, columns: int, spacing: float) -> tupl
         for multiple in multiples:
             step = length * multiple
             # One label alone gives no scale, so a somewhat tighter step is kept in reserve.
-            if 1.5 * step * columns >= room * (last - first) and step >= 0.9 * spacing:
-                every = np.arange(
-                    np.datetime64(start, unit), np.datetime64(end, unit) + np.timedelta64(1, unit)
-                )
-                ticks = every[(every >= start) & _is_round(every, unit, multiple)]
-                if len(ticks) and step * columns >= room * (last - first):
-                    return reserve if reserve and len(ticks) == 1 else (ticks, unit)
-                reserve = (ticks, unit) if len(ticks) else reserve
+            if 1.5 * step * columns < room * (last - first) or step < 0.9 * spacing:
+                continue
+            ticks = _round_times(start, end, unit, multiple)
+            if len(ticks) and step * columns >= room * (last - first):
+                return reserve if reserve and len(ticks) == 1 else (ticks, unit)
+            reserve = (ticks, unit) if len(ticks) else reserve
     return np.array([start]), "D"
+
+
+def _round_times(start: np.datetime64, end: np.datetime64, unit: Unit, multiple: int) -> Times:
+    kind = f"datetime64[{unit}]"
+    first, last = np.array([start, end]).astype(kind).astype(np.int64)
+    every: Times = np.arange(first, last + 1).astype(kind)
+    return every[(every >= start) & _is_round(every, unit, multiple)]
 
 
 def _is_round(times: Times, unit: Unit, multiple: int) -> Mask:
@@ -71,10 +80,8 @@ def _is_round(times: Times, unit: Unit, multiple: int) -> Mask:
         counts = times.astype(np.int64) + (1970 if unit == "Y" else 0)
         return np.asarray(counts % multiple == 0, dtype=np.bool_)
     months = times.astype("datetime64[M]")
-    gone, left = (
-        (times - months).astype(np.int64),
-        (months + np.timedelta64(1, "M") - times).astype(np.int64),
-    )
+    gone = (times - months).astype(np.int64)
+    left = (months + np.timedelta64(1, "M") - times).astype(np.int64)
     roomy = left >= multiple  # so that none crowds the next 1st
     return np.asarray(roomy & (gone % multiple == 0), dtype=np.bool_)
 

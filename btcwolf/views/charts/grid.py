@@ -1,6 +1,7 @@
 """A rectangle of styled cells, and the renderable that paints one at the size it is given."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -29,6 +30,28 @@ class Grid:
         self._inks = np.zeros((height, width), dtype=np.int32)
         self._tints = np.zeros((height, width), dtype=np.int32)
         self._styles = {Style.null(): 0}
+
+    def copied(self) -> "Grid":
+        """To draw over. Styles keep their numbers, so that copies can be compared."""
+        twin = copy(self)
+        twin.cells, twin._inks, twin._tints = (
+            self.cells.copy(),
+            self._inks.copy(),
+            self._tints.copy(),
+        )
+        return twin
+
+    def differences(self, twin: "Grid") -> Iterator[tuple[int, int, int]]:
+        """The row, first column and length of each run of cells that differ from a copy's."""
+        differs = (
+            (self.cells != twin.cells) | (self._inks != twin._inks) | (self._tints != twin._tints)
+        )
+        edges = np.argwhere(np.diff(differs, prepend=False, append=False)).tolist()
+        for (row, start), (_, end) in zip(edges[::2], edges[1::2], strict=True):
+            yield row, start, end - start
+
+    def clear(self, row: int, columns: int | None = None) -> None:
+        self.put(row, slice(columns), " ", Style.null())
 
     def put(self, rows: Index, columns: Index, glyphs: str | list[str], style: Style) -> None:
         """Set cells to one glyph, or each to its own. Their background stays."""
@@ -91,7 +114,7 @@ class Grid:
 class Chart:
     """Fills the width on offer, and the height too if one is set; otherwise has its own."""
 
-    paint: Callable[[Grid], None]
+    paint: Callable[[Grid], object]
     skin: Skin
     height: int
 

@@ -23,18 +23,14 @@ def heat_map(
     *,
     title: str = "",
     selected: tuple[int, int] | None = None,
-    height: int | None = None,
     benchmark: str = "naive",
 ) -> Chart:
     """`values` is (rows, columns). NaN is pending and infinity failed. The lowest is in bold."""
     rows, columns = len(row_names), len(column_names)
 
     def paint(grid: Grid) -> None:
-        top = (
-            draw_legend(grid, title, _keys(skin, f"below {benchmark}"))
-            if grid.height > rows + 1
-            else 0
-        )
+        keys = _keys(skin, f"below {benchmark}")
+        top = draw_legend(grid, title, keys) if grid.height > rows + 1 else 0
         if not rows or not columns:
             grid.write(top, 0, "no data", skin.style("muted"))
             return
@@ -56,7 +52,7 @@ def heat_map(
             text = _figure(value, cells.stop - cells.start, skin)
             _centre(grid, _middle(lines), cells, text, style)
 
-    return Chart(paint, skin, rows + 2 if height is None else height)
+    return Chart(paint, skin, rows + 2)
 
 
 def _keys(skin: Skin, below: str) -> list[Key]:

@@ -15,23 +15,32 @@ class Key(NamedTuple):
     sample: str
     name: str
     style: Style
+    value: str = ""  # under a crosshair
 
 
-def draw_legend(grid: Grid, title: str, keys: Sequence[Key]) -> int:
-    """Write the top line if there is room and anything to say. Returns the lines used.
+def draw_legend(grid: Grid, title: str, keys: Sequence[Key], row: int = 0) -> int:
+    """Write the line if there is room and anything to say. Returns the lines used.
 
     The title gives way first, then keys from the last one back.
     """
     if grid.height < 3 or not (title or keys):
         return 0
-    sizes = [grid.measure(key.sample) + 1 + grid.measure(key.name) + GAP for key in keys]
+    sizes = [_size(grid, key) + GAP for key in keys]
     while len(sizes) > 1 and sum(sizes) - GAP > grid.width:
         sizes.pop()
     room = grid.width - sum(sizes)
     if room >= min(LEAST_TITLE, grid.measure(title)):
-        grid.write(0, 0, title, grid.skin.style("ink", bold=True), room)
+        grid.write(row, 0, title, grid.skin.style("ink", bold=True), room)
     column = max(0, room + GAP)
     for key in keys[: len(sizes)]:
-        column = grid.write(0, column, key.sample, key.style) + 1
-        column = grid.write(0, column, key.name, grid.skin.style("muted")) + GAP
+        column = grid.write(row, column, key.sample, key.style)
+        if key.name:
+            column = grid.write(row, column + 1, key.name, grid.skin.style("muted"))
+        if key.value:
+            column = grid.write(row, column + 1, key.value, grid.skin.style("ink", bold=True))
+        column += GAP
     return 1
+
+
+def _size(grid: Grid, key: Key) -> int:
+    return grid.measure(key.sample) + sum(1 + grid.measure(t) for t in (key.name, key.value) if t)

@@ -1,7 +1,8 @@
 """The wolves over two hyperparameters, with their leaders and their fading tracks."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import product
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from rich.style import Style
@@ -11,10 +12,13 @@ from btcwolf.views.charts.axis import Axis, Tick
 from btcwolf.views.charts.grid import Chart, Grid
 from btcwolf.views.charts.legend import Key, draw_legend
 from btcwolf.views.charts.plot import Plot, gutter, plot_rows
-from btcwolf.views.charts.raster import AS_BRAILLE, strokes
+from btcwolf.views.charts.raster import strokes
 from btcwolf.views.charts.terrain import LEVELS, Trials, terrain
 from btcwolf.views.skin import Skin
 
+Cell: TypeAlias = tuple[int, int]
+
+HEIGHT = 18
 TRAIL = 12  # the iterations that a track takes to fade
 FRESH = 2  # of which this many have a larger mark
 
@@ -31,8 +35,6 @@ def pack_chart(
     y: PackAxis,
     skin: Skin,
     *,
-    title: str = "",
-    height: int = 18,
     trials: Trials | None = None,
 ) -> Chart:
     """Positions are (x, y) in the unit square, and NaN hides one.
@@ -43,20 +45,22 @@ def pack_chart(
     shaded = trials is not None and skin.colour
 
     def paint(grid: Grid) -> None:
-        plot = _frame(grid, x, y, title, shaded)
+        plot = _frame(grid, x, y, shaded)
         if trials and shaded:
             _shade(plot, trials)
         if len(leaders) and np.isfinite(leaders[0]).all():
             _draw_sights(plot, leaders[0])
         if len(history) > 1 and not skin.plain:
-            _draw_leaps(plot, history[-2], history[-1])
+            leaps = strokes(history[-2], history[-1], plot.columns, plot.rows)
+            plot.braille(leaps, skin.faded("pack", 0.8))
         for age in reversed(range(min(len(history), TRAIL + 1))):
-            _scatter(plot, history[-1 - age], *_wolf(skin, age))
+            across, up = history[-1 - age].T
+            plot.points(across, up, *_wolf(skin, age))
         _draw_leaders(plot, leaders)
         if len(history) == 0:
             plot.say("no wolves yet")
 
-    return Chart(paint, skin, height)
+    return Chart(paint, skin, HEIGHT)
 
 
 def _leader_keys(skin: Skin) -> list[Key]:
@@ -74,7 +78,7 @@ def _wolf(skin: Skin, age: int) -> tuple[str, Style]:
     return glyph, skin.faded("pack", 0.9 - 0.4 * age / TRAIL)
 
 
-def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str, shaded: bool) -> Plot:
+def _frame(grid: Grid, x: PackAxis, y: PackAxis, shaded: bool) -> Plot:
     skin = grid.skin
     keys = [
         *_leader_keys(skin),
@@ -82,14 +86,14 @@ def _frame(grid: Grid, x: PackAxis, y: PackAxis, title: str, shaded: bool) -> Pl
         Key(skin.glyphs.trail, "earlier", skin.faded("pack", 0.7)),
     ]
     keys += [Key("  ", "lower error", skin.ground(1))] * shaded
-    top = draw_legend(grid, title, keys)
+    top = draw_legend(grid, "", keys)
     upright = Axis(ticks=y.ticks)
     left = gutter(grid, upright)
     if grid.height >= 8:
         _name_axes(grid, top, max(left - 1, 0), x.name, y.name)
         top += 1
-    rows, columns = plot_rows(grid, top), grid.width - left
-    plot = Plot(grid, top, left, rows, columns, Axis(ticks=x.ticks), upright)
+    place = range(top, top + plot_rows(grid, top))
+    plot = Plot.over(grid, place, left, Axis(ticks=x.ticks), upright)
     plot.left_axis()
     plot.bottom_axis()
     return plot
@@ -111,19 +115,6 @@ def _shade(plot: Plot, trials: Trials) -> None:
         plot.grid.tint(plot.top + rows, plot.left + columns, plot.grid.skin.ground(level / LEVELS))
 
 
-def _draw_leaps(plot: Plot, starts: Floats, ends: Floats) -> None:
-    """A line of dots along each wolf's latest move."""
-    dots = strokes(starts, ends, plot.columns, plot.rows)
-    rows, columns = np.nonzero(dots)
-    glyphs = AS_BRAILLE[dots[rows, columns]].tolist()
-    plot.grid.put(plot.top + rows, plot.left + columns, glyphs, plot.grid.skin.faded("pack", 0.8))
-
-
-def _scatter(plot: Plot, points: Floats, glyph: str, style: Style) -> None:
-    x, y = points[np.isfinite(points).all(axis=1)].T
-    plot.grid.put(plot.row(y), plot.column(x), glyph, style)
-
-
 def _draw_sights(plot: Plot, alpha: Floats) -> None:
     """Faint lines from alpha to both axes, to find it by and to read its values off."""
     skin, row, column = plot.grid.skin, int(plot.row(alpha[1])), int(plot.column(alpha[0]))
@@ -136,20 +127,26 @@ def _draw_sights(plot: Plot, alpha: Floats) -> None:
 def _draw_leaders(plot: Plot, leaders: Floats) -> None:
     """Each leader in brackets, moved to the nearest free place if a better one is in the way."""
     size = 3 if plot.columns >= 9 else 1
-    taken: list[tuple[int, int]] = []
+    taken: list[Cell] = []
     for key, (x, y) in zip(_leader_keys(plot.grid.skin), leaders, strict=False):
         if not np.isfinite(x + y):
             continue
-        row, column = int(plot.row(y)), int(plot.column(x)) - size // 2
-        free = [
-            (2 * abs(r - row) + abs(c - column), r, c)  # a cell is twice as tall as it is wide
-            for r in range(max(row - 2, plot.top), min(row + 3, plot.top + plot.rows))
-            for c in range(max(column - 8, plot.left - 1, 0), column + 9)
-            if c + size // 2 >= plot.left and c + size <= plot.grid.width
-            if all(r != row_taken or abs(c - start) >= size for row_taken, start in taken)
-        ]
-        if free:
-            _, row, column = min(free)
-            taken.append((row, column))
+        wanted = int(plot.row(y)), int(plot.column(x)) - size // 2
+        if spot := _nearest_free(plot, *wanted, size, taken):
+            taken.append(spot)
             glyphs = ["(", key.sample, ")"] if size == 3 else [key.sample]
-            plot.grid.put(row, slice(column, column + size), glyphs, key.style)
+            plot.grid.put(spot[0], slice(spot[1], spot[1] + size), glyphs, key.style)
+
+
+def _nearest_free(plot: Plot, row: int, column: int, size: int, taken: list[Cell]) -> Cell | None:
+    """Where `size` cells start whose middle is in the plot."""
+    rows = range(max(row - 2, plot.top), min(row + 3, plot.lines.stop))
+    first, last = max(plot.left - size // 2, 0), plot.grid.width - size
+    columns = range(max(column - 8, first), min(column + 8, last) + 1)
+    free = [
+        (r, c)
+        for r, c in product(rows, columns)
+        if not any(r == other and abs(c - start) < size for other, start in taken)
+    ]
+    # A cell is twice as tall as it is wide.
+    return min(free, key=lambda at: 2 * abs(at[0] - row) + abs(at[1] - column), default=None)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Self
 
 import numpy as np
 from rich.style import Style
@@ -9,14 +11,26 @@ from rich.style import Style
 from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.views.charts.axis import Axis
 from btcwolf.views.charts.grid import Grid
+from btcwolf.views.charts.legend import Key
 from btcwolf.views.charts.raster import AS_ASCII, AS_BRAILLE, bins, rasterise, scattered
 from btcwolf.views.skin import Role, Skin
+
+SOLID = 6  # of a cell's eight dots: a later line would be lost among so many, and replaces them
 
 
 def plot_rows(grid: Grid, top: int) -> int:
     """The rows for data below `top`. The bottom axis takes two, if they can be spared."""
     rows = grid.height - top
     return rows - 2 if rows >= 4 else rows
+
+
+def share_rows(rows: int, count: int, lead: float = 1) -> list[range]:
+    """Places one above another. The first is about `lead` times as tall as each of the rest."""
+    each = min(max(round(rows / (count - 1 + lead)), 1), rows // count)
+    spare = rows - count * each
+    extra = min(spare, each) if count > 1 else spare
+    heights = [each + extra] + [each + (index < spare - extra) for index in range(count - 1)]
+    return [range(*ends) for ends in pairwise(accumulate(heights, initial=0))]
 
 
 def gutter(grid: Grid, *axes: Axis) -> int:
@@ -41,6 +55,14 @@ def line_sample(skin: Skin, order: int) -> str:
     return glyph * 2 if glyph else dotted
 
 
+def line_key(skin: Skin, order: int, name: str, role: Role) -> Key:
+    return Key(line_sample(skin, order), name, skin.style(role))
+
+
+def rule_key(skin: Skin, name: str, role: Role) -> Key:
+    return Key(skin.glyphs.dashed * 2, name, skin.style(role))
+
+
 @dataclass(frozen=True)
 class Plot:
     grid: Grid
@@ -50,6 +72,15 @@ class Plot:
     columns: int
     x: Axis
     y: Axis
+
+    @classmethod
+    def over(cls, grid: Grid, place: range, left: int, x: Axis, y: Axis) -> Self:
+        """Some of the grid's rows, from `left` to its right edge."""
+        return cls(grid, place.start, left, len(place), grid.width - left, x, y)
+
+    @property
+    def lines(self) -> slice:
+        return slice(self.top, self.top + self.rows)
 
     def row(self, values: Floats | float) -> Ints:
         return self._rows_at(self.y.place(values))
@@ -61,14 +92,14 @@ class Plot:
         if self.left == 0:
             return
         grid, skin, edge = self.grid, self.grid.skin, self.left - 1
-        rows = slice(self.top, self.top + self.rows)
-        grid.put(rows, edge, skin.glyphs.upright, skin.style("axis"))
+        grid.put(self.lines, edge, skin.glyphs.upright, skin.style("axis"))
         labels = {int(self._rows_at(np.array(place))): label for place, label in self.y.ticks}
         for row, label in labels.items():
             grid.put(row, edge, skin.glyphs.left_tick, skin.style("axis"))
             grid.write(row, edge - 1 - grid.measure(label), label, skin.style("muted"))
 
-    def bottom_axis(self) -> None:
+    def bottom_axis(self, kept: range = range(0)) -> None:
+        """No label touches the columns that are `kept` free."""
         grid, skin, row = self.grid, self.grid.skin, self.top + self.rows
         if row + 2 > grid.height:
             return
@@ -78,7 +109,7 @@ class Plot:
         for place, label in sorted(self.x.ticks):
             column, size = self.left + int(bins(np.array(place), self.columns)), grid.measure(label)
             start = min(max(column - size // 2, 0), grid.width - size)
-            if start >= free:
+            if start >= free and not (kept and kept.start - size <= start <= kept.stop):
                 grid.put(row, column, skin.glyphs.bottom_tick, skin.style("axis"))
                 free = grid.write(row + 1, start, label, skin.style("muted")) + 1
 
@@ -91,7 +122,7 @@ class Plot:
     def line(self, x: Floats, y: Floats, style: Style, order: int = 0) -> None:
         """The chart's nth line. Where it runs over an earlier one, both stay in sight."""
         skin = self.grid.skin
-        dots = self._raster(x, y)
+        dots = rasterise(self.x.place(x), self.y.place(y), self.columns, self.rows)
         rows, columns = np.nonzero(dots)
         new, old = dots[rows, columns], self._dots[rows, columns]
         self._dots[rows, columns] |= new
@@ -101,13 +132,21 @@ class Plot:
             self.grid.put(self.top + rows[won], self.left + columns[won], glyph, style)
             return
         rows, columns = self.top + rows, self.left + columns
+        old = np.where(np.bitwise_count(old) >= SOLID, 0, old)
         self.grid.cells[rows, columns] = (AS_ASCII if skin.ascii else AS_BRAILLE)[new | old]
         won = np.bitwise_count(new) + alternate > np.bitwise_count(old)
         self.grid.ink(rows[won], columns[won], style)
 
     def scatter(self, x: Floats, y: Floats, style: Style) -> None:
         """One braille dot for each point."""
-        dots = scattered(self.x.place(x), self.y.place(y), self.columns, self.rows)
+        self.braille(scattered(self.x.place(x), self.y.place(y), self.columns, self.rows), style)
+
+    def points(self, x: Floats, y: Floats, glyph: str, style: Style) -> None:
+        known = np.isfinite(x + y)
+        self.grid.put(self.row(y[known]), self.column(x[known]), glyph, style)
+
+    def braille(self, dots: Ints, style: Style) -> None:
+        """Eight bits for each cell of the plot."""
         rows, columns = np.nonzero(dots)
         glyphs = AS_BRAILLE[dots[rows, columns]].tolist()
         self.grid.put(self.top + rows, self.left + columns, glyphs, style)
@@ -158,9 +197,6 @@ class Plot:
     @cached_property
     def _dots(self) -> Ints:
         return np.zeros((self.rows, self.columns), dtype=np.int64)
-
-    def _raster(self, x: Floats, y: Floats) -> Ints:
-        return rasterise(self.x.place(x), self.y.place(y), self.columns, self.rows)
 
     def _rows_at(self, places: Floats) -> Ints:
         return self.top + self.rows - 1 - bins(places, self.rows)

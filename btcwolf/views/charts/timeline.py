@@ -1,182 +1,93 @@
-"""Named lines over time: a price, moves in their band, cumulative error."""
+"""Drawings over time, one above another: a price, moves in their band, cumulative error."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Mask, Times
-from btcwolf.views.charts.axis import extent, log_axis, value_axis
+from btcwolf.engine.arrays import Times
+from btcwolf.views.charts.axis import upright_axis
+from btcwolf.views.charts.crosshair import mark, reading
 from btcwolf.views.charts.dates import date_axis, seconds
+from btcwolf.views.charts.drawing import Drawing
 from btcwolf.views.charts.grid import Chart, Grid
+from btcwolf.views.charts.layers import band_key, dots_key, draw_layers, keys_of
 from btcwolf.views.charts.legend import Key, draw_legend
-from btcwolf.views.charts.plot import Plot, gutter, line_sample, plot_rows
-from btcwolf.views.skin import Role, Skin
+from btcwolf.views.charts.plot import Plot, gutter, line_key, plot_rows, share_rows
+from btcwolf.views.skin import Skin
 
-BAND_STRENGTH = 0.2
-STRETCH_STRENGTH = 0.12
-
-
-class Line(NamedTuple):
-    name: str
-    values: Floats
-    role: Role = "price"
+LEAST_ROWS = 3  # for a heading and two of data; later drawings give way to earlier ones
 
 
-class Band(NamedTuple):
-    name: str
-    low: Floats
-    high: Floats
-    role: Role = "forecast"
+def time_chart(drawing: Drawing, skin: Skin, height: int = 16) -> Chart:
+    return Chart(partial(Timeline([drawing]).paint, bars=slice(None), log=False), skin, height)
 
 
-class Level(NamedTuple):
-    name: str
-    value: float
-    role: Role = "naive"
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """The first drawing is the tallest, and its times are the bars."""
+
+    drawings: Sequence[Drawing]
+
+    @property
+    def times(self) -> Times:
+        return self.drawings[0].times
+
+    def paint(self, grid: Grid, bars: slice, log: bool) -> list[Plot]:
+        times, rows = self.times[bars], plot_rows(grid, 0)
+        shown = [each.during(times) for each in self.drawings[: max(rows // LEAST_ROWS, 1)]]
+        shown = [each._replace(log=each.log or log) for each in shown]
+        places = [
+            _below_legend(grid, drawing, place)
+            for drawing, place in zip(shown, share_rows(rows, len(shown), lead=1.8), strict=True)
+        ]
+        axes = [
+            upright_axis(drawing.span, len(place), drawing.log)
+            for drawing, place in zip(shown, places, strict=True)
+        ]
+        left = gutter(grid, *axes)
+        x = date_axis(seconds(times), grid.width - left)
+        plots = [Plot.over(grid, place, left, x, y) for place, y in zip(places, axes, strict=True)]
+        for plot, drawing in zip(plots, shown, strict=True):
+            plot.left_axis()
+            draw_layers(plot, drawing)
+        plots[-1].bottom_axis()
+        return plots
+
+    def read_out(self, plots: Sequence[Plot], bar: int) -> None:
+        time = self.times[bar]
+        for plot, drawing in zip(plots, self.drawings, strict=False):
+            now = drawing.during(np.array([time]))
+            keys = _readings(plot, now) if len(now.times) else []
+            if plot.top:
+                plot.grid.clear(plot.top - 1)
+                title = _title(drawing._replace(log=plot.y.is_log))
+                draw_legend(plot.grid, title, keys, plot.top - 1)
 
 
-class Dots(NamedTuple):
-    """Values that are not joined up. Those `marked` stand out, under the name `mark`."""
-
-    name: str
-    values: Floats
-    marked: Mask
-    mark: str
-    role: Role = "price"
-    mark_role: Role = "bad"
+def _title(drawing: Drawing) -> str:
+    return drawing.title + " (log)" * drawing.log
 
 
-class Stretch(NamedTuple):
-    """The latest part of a chart, from the index `start` on."""
-
-    name: str
-    start: int
-    role: Role = "forecast"
+def _below_legend(grid: Grid, drawing: Drawing, place: range) -> range:
+    if len(place) < 2:
+        return place
+    return place[draw_legend(grid, _title(drawing), keys_of(drawing, grid.skin), place.start) :]
 
 
-def time_chart(
-    times: Times,
-    lines: Sequence[Line],
-    skin: Skin,
-    *,
-    title: str = "",
-    band: Band | None = None,
-    level: Level | None = None,
-    height: int = 16,
-    stretch: Stretch | None = None,
-    dots: Dots | None = None,
-    log: bool = False,
-) -> Chart:
-    """Times ascend, and NaN leaves a gap. Whatever has no name stays out of the legend.
-
-    `log` is for a chart of lines alone.
-    """
-    moments = seconds(times)
-    if log:
-        lines = [line._replace(values=np.log10(line.values)) for line in lines]
-    span = extent(
-        *(line.values for line in lines),
-        *((band.low, band.high) if band else ()),
-        [level.value] if level else [],
-        dots.values if dots else [],
-    )
-
-    def paint(grid: Grid) -> None:
-        keys = [*_keys(lines, band, level, skin), *_marks(stretch, skin)]
-        top = draw_legend(grid, title, [*_dot_keys(dots, skin), *keys])
-        rows = plot_rows(grid, top)
-        y = log_axis(*span, rows) if log and span else value_axis(span, rows)
-        left = gutter(grid, y)
-        columns = grid.width - left
-        plot = Plot(grid, top, left, rows, columns, date_axis(moments, columns), y)
-        plot.left_axis()
-        plot.bottom_axis()
-        if band:
-            _draw_band(plot, moments, band)
-        if level and np.isfinite(level.value):
-            plot.rule(level.value, skin.style(level.role))
-        if dots:
-            _draw_dots(plot, moments, dots)
-        for order, line in enumerate(lines):
-            plot.line(moments, line.values, skin.style(line.role), order)
-        if dots:
-            _draw_marked(plot, moments, dots)
-        if len(lines) == 1 and not (band or level or dots or skin.plain):
-            plot.fill(lines[0].role)
-        if stretch:
-            _draw_stretch(plot, float(moments[stretch.start]), stretch.role)
-        if span is None:
-            plot.say("no data")
-
-    return Chart(paint, skin, height)
-
-
-def _keys(lines: Sequence[Line], band: Band | None, level: Level | None, skin: Skin) -> list[Key]:
-    keys = [
-        Key(line_sample(skin, order), line.name, skin.style(line.role))
-        for order, line in enumerate(lines)
+def _readings(plot: Plot, now: Drawing) -> list[Key]:
+    """The legend of a drawing of one bar, with its values, which are marked in the plot too."""
+    skin, band, dots = plot.grid.skin, now.band, now.dots
+    points = [
+        (line_key(skin, order, line.name, line.role), float(line.values[0]))
+        for order, line in enumerate(now.lines)
     ]
+    if dots:
+        points.insert(0, (dots_key(dots, skin, bool(dots.marked[0])), float(dots.values[0])))
+    for key, value in reversed(points):
+        mark(plot, now.times[0], value, key.style)
+    texts = [(key, reading(value)) for key, value in points]
     if band:
-        sample = " " if skin.colour else _band_glyph(skin)
-        keys.append(Key(sample * 2, band.name, skin.tint(band.role, BAND_STRENGTH)))
-    if level:
-        keys.append(Key(skin.glyphs.dashed * 2, level.name, skin.style(level.role)))
-    return [key for key in keys if key.name]
-
-
-def _dot_keys(dots: Dots | None, skin: Skin) -> list[Key]:
-    if dots is None:
-        return []
-    sample = _dot_glyph(skin) if skin.plain else "⠢⠂"
-    marked = Key(skin.glyphs.times, dots.mark, skin.style(dots.mark_role, bold=True))
-    return [key for key in (Key(sample, dots.name, skin.style(dots.role)), marked) if key.name]
-
-
-def _draw_dots(plot: Plot, moments: Floats, dots: Dots) -> None:
-    skin = plot.grid.skin
-    if skin.plain:
-        rows, columns = np.nonzero(plot.count(moments, dots.values))
-        plot.grid.put(rows, columns, _dot_glyph(skin), skin.style(dots.role))
-    else:
-        plot.scatter(moments, dots.values, skin.style(dots.role))
-
-
-def _draw_marked(plot: Plot, moments: Floats, dots: Dots) -> None:
-    """Where marks outnumber the columns and would hide all else, a cell goes to its majority."""
-    skin, marked = plot.grid.skin, plot.count(moments[dots.marked], dots.values[dots.marked])
-    others = plot.count(moments, dots.values) - marked
-    rows, columns = np.nonzero(marked > others * (marked.sum() > plot.columns))
-    plot.grid.put(rows, columns, skin.glyphs.times, skin.style(dots.mark_role, bold=True))
-
-
-def _dot_glyph(skin: Skin) -> str:
-    return skin.glyphs.wolf if skin.ascii else skin.glyphs.recent
-
-
-def _marks(stretch: Stretch | None, skin: Skin) -> list[Key]:
-    if stretch is None:
-        return []
-    sample = "  " if skin.colour else skin.glyphs.dashed_upright + skin.glyphs.right
-    return [Key(sample, stretch.name, skin.tint(stretch.role, STRETCH_STRENGTH))]
-
-
-def _draw_stretch(plot: Plot, moment: float, role: Role) -> None:
-    skin, rows, column = plot.grid.skin, slice(plot.top, plot.top + plot.rows), plot.column(moment)
-    if skin.colour:
-        plot.grid.tint(rows, slice(int(column), None), skin.tint(role, STRETCH_STRENGTH))
-    else:
-        plot.grid.put(rows, column, skin.glyphs.dashed_upright, skin.style(role))
-
-
-def _band_glyph(skin: Skin) -> str:
-    return ":" if skin.ascii else skin.glyphs.shades[-1]
-
-
-def _draw_band(plot: Plot, moments: Floats, band: Band) -> None:
-    skin = plot.grid.skin
-    rows, columns = plot.between(moments, band.low, band.high)
-    if skin.colour:
-        plot.grid.tint(rows, columns, skin.tint(band.role, BAND_STRENGTH))
-    else:
-        plot.grid.put(rows, columns, _band_glyph(skin), skin.style(band.role))
+        texts.append((band_key(band, skin), f"{reading(band.low[0])} to {reading(band.high[0])}"))
+    return [key._replace(value=text) for key, text in texts]

@@ -17,7 +17,7 @@ from btcwolf.jobs.placings import Forecaster, Placing, finishes
 from btcwolf.runs import Run
 from btcwolf.views import drawings, numbers, plots, scores
 from btcwolf.views.batch import label_of
-from btcwolf.views.drawings import Drawing
+from btcwolf.views.charts.drawing import Drawing
 from btcwolf.views.report.drawing import Picture, name_ticks
 from btcwolf.views.series import describe_modes
 from btcwolf.views.skin import Skin
@@ -43,12 +43,12 @@ def pictures(run: Run) -> dict[str, Picture]:
     )
     decomps = (system.decomp for system in (result.system, *run.systems))
     decomp = next((each for each in decomps if each.load), DECOMPOSITIONS["vmd"])
-    test = drawings.forecasts(run, result), drawings.excess_error(run, result)
+    test = drawings.forecasts(run, result.forecasts), drawings.excess_error(run, result.forecasts)
     found = {
         "ratios": Picture(f"In the test: {_ratio_title(run)}.", partial(_heat_map, run)),
         "forecast": Picture(f"Forecast and outcome for {name}{chosen}.", partial(_stacked, *test)),
     }
-    if trading := drawings.trading(run, result):
+    if trading := drawings.trading(run, result.forecasts):
         caption = f"Trading on {name} beside buy and hold, after a fee of {run.fee:g}% a trade."
         found["trading"] = Picture(caption, partial(_stacked, *trading))
     if len(result.hunt) > 1:  # something was searched
@@ -122,7 +122,7 @@ def _stacked(upper: Drawing, lower: Drawing) -> Figure:
 
 
 def _render(axes: Axes, drawing: Drawing) -> None:
-    title, times, lines, band, level, dots, log = drawing
+    title, times, lines, band, level, dots, log, _ = drawing
     dense = len(times) > DENSE
     if dots:
         size = float(np.clip(60 / len(times) ** 0.5, 1.6, 3))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from btcwolf.views.charts.axis import count_axis, log_axis, value_axis
+from btcwolf.views.charts.axis import count_axis, end_axis, log_axis, value_axis
 from btcwolf.views.charts.dates import date_axis, seconds
 
 
@@ -36,10 +36,36 @@ def test_value_ticks_are_round_true_and_cover_the_data(power, spread, sign, rows
         assert f"{above - below:.2e}"[:4] in ("1.00", "2.00", "5.00")
 
 
+@settings(max_examples=200)
+@given(st.floats(-9, 9), st.floats(0.001, 8), st.sampled_from([1, -1]), st.integers(6, 60))
+def test_log_ticks_are_true_and_equal_ratios_equally_long(power, decades, sign, rows):
+    low, high = sign * 10**power, 10 ** (power + decades)
+    axis = log_axis((low, high), rows)
+    assert axis.place([low, high]) == pytest.approx([0.5 / rows, 1 - 0.5 / rows])
+    assert len(axis.ticks) >= 2
+    for place, label in axis.ticks:
+        assert axis.place(read(label)) == pytest.approx(place, abs=1e-6)
+    middle = (low * high) ** 0.5 if sign > 0 else axis.value(0.5)
+    assert axis.place(middle) == pytest.approx(0.5, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("span", "rows", "expected"),
+    [
+        ((3_212, 106_100), 2, ["3.2k", "110k"]),
+        ((1.0812, 1.0849), 2, ["1.0812", "1.0849"]),
+        ((-4.24e-8, 1.1e-7), 3, ["-4.2e-8", "1.1e-7"]),
+        ((-14_200, 9_000), 1, ["+-14k"]),
+    ],
+)
+def test_a_few_rows_are_labelled_with_their_extremes(span, rows, expected):
+    assert labels(end_axis(span, rows)) == expected
+
+
 def test_labels_are_short():
     assert labels(value_axis((40_000, 46_000), 13)) == ["40k", "42k", "44k", "46k"]
     assert "0.0000125" in labels(value_axis((0.0000115, 0.0000135), 17))
-    assert labels(log_axis(-3, 0, 10)) == ["0.001", "0.01", "0.1", "1"]
+    assert labels(log_axis((0.001, 1), 10)) == ["0.001", "0.01", "0.1", "1"]
     assert labels(count_axis(30, 28)) == ["0", "10", "20", "30"]
 
 

@@ -16,11 +16,12 @@ from textual.widgets import Static
 from btcwolf.views.charts.cone import Cone
 from btcwolf.views.charts.convergence import convergence_chart
 from btcwolf.views.charts.dates import seconds
+from btcwolf.views.charts.drawing import Band, Dots, Drawing, Level, Line
 from btcwolf.views.charts.fan import Mark, fan_chart
 from btcwolf.views.charts.heat import heat_map
-from btcwolf.views.charts.modes import modes_chart
+from btcwolf.views.charts.modes import Mode, ModeStack
 from btcwolf.views.charts.pack import PackAxis, pack_chart
-from btcwolf.views.charts.timeline import Band, Dots, Level, Line, time_chart
+from btcwolf.views.charts.timeline import time_chart
 from btcwolf.views.skin import Skin
 from tests.support import random_walk
 
@@ -61,12 +62,14 @@ def every_chart(values, skin, text="title"):
     ahead = seconds(days(len(values) + 2)[-2:])
     cone = Cone(ahead, np.array([a, a]), {50: np.array([[a, a], [a, b]]), 95: [[a, b], [a, c]]})
     return [
-        time_chart(times, lines[:1], skin, title=text),
-        time_chart(times, lines, skin, title=text, band=band, level=level),
-        time_chart(times, lines[:1], skin, band=band, dots=Dots(text, values, values > a, text)),
+        time_chart(Drawing(text, times, lines[:1]), skin),
+        time_chart(Drawing(text, times, lines, band, level, log=True), skin),
+        time_chart(
+            Drawing("", times, lines[:1], band, dots=Dots(text, values, values > a, text)), skin
+        ),
         convergence_chart(values, values[::-1], skin, title=text),
-        pack_chart(np.array([pack, pack]), pack[:3], axis, axis, skin, title=text),
-        modes_chart(times, [values] * rows, [text] * rows, [text] * rows, skin, title=text),
+        pack_chart(np.array([pack, pack]), pack[:3], axis, axis, skin),
+        ModeStack(times, [Mode(text, text, values)] * (rows + 1)).chart(skin),
         fan_chart(times, values, cone, skin, marks=[Mark(text, c, "bad")]),
         heat_map([text, "b"], [text, "b", "c"], table, skin, title=text, selected=(0, 0)),
     ]
@@ -113,7 +116,9 @@ def test_only_bands_and_heat_paint_a_background():
 
 
 def test_titles_stay_text_and_the_height_argument_is_the_fallback():
-    chart = time_chart(WALK.times, [Line("[b]", WALK.close)], Skin(), title="[/x.csv] 币", height=9)
+    chart = time_chart(
+        Drawing("[/x.csv] 币", WALK.times, [Line("[b]", WALK.close)]), Skin(), height=9
+    )
     console = Console(file=io.StringIO(), width=60)
     console.print(chart)
     lines = console.file.getvalue().splitlines()
@@ -126,7 +131,9 @@ async def test_a_chart_fills_a_textual_widget():
         CSS = "Static { height: 1fr; }"
 
         def compose(self):
-            yield Static(time_chart(WALK.times, [Line("", WALK.close)], Skin(), title="[/x.csv]"))
+            yield Static(
+                time_chart(Drawing("[/x.csv]", WALK.times, [Line("", WALK.close)]), Skin())
+            )
 
     async with Host().run_test(size=(70, 30)) as pilot:
         widget = pilot.app.query_one(Static)
@@ -135,7 +142,7 @@ async def test_a_chart_fills_a_textual_widget():
 
 
 def test_threads_draw_what_one_thread_draws():
-    chart = time_chart(WALK.times, [Line("close", WALK.close)], Skin())
+    chart = time_chart(Drawing("", WALK.times, [Line("close", WALK.close)]), Skin())
     widths = range(40, 72)
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda width: drawn(chart, width), widths))
@@ -144,7 +151,7 @@ def test_threads_draw_what_one_thread_draws():
 
 def test_lines_sit_at_their_labels_and_differ_by_glyph_without_colour():
     lines = [Line("a", np.full(9, 20.0)), Line("b", np.full(9, 10.0))]
-    rows = drawn(time_chart(days(9), lines, MONO, level=Level("", 0)), 40, 16)
+    rows = drawn(time_chart(Drawing("", days(9), lines, level=Level("", 0)), MONO), 40, 16)
     by_label = {label.strip(): set(rest) for label, _, rest in (r.partition("┤") for r in rows)}
     assert all("⠁" <= glyph <= "⣿" for glyph in by_label["20"])
     assert by_label["10"] == {"•"}
@@ -194,18 +201,21 @@ def test_a_wolf_stands_at_its_ticks_and_leaves_a_track():
 @pytest.mark.parametrize(("count", "size"), [(7, (78, 17)), (14, (78, 17)), (7, (200, 55))])
 def test_every_mode_has_its_label_caption_and_line(count, size):
     labels = [f"Mode {n:02}" for n in range(count)]
-    captions = [f"{n:02}.5 days, 12.5% energy" for n in range(count)]
-    chart = modes_chart(WALK.times, [WALK.close] * count, labels, captions, Skin(), title="VMD")
+    captions = [f"{n:02}.5 days, 12.50%" for n in range(count)]
+    chart = ModeStack(WALK.times, list(map(Mode, labels, captions, [WALK.close] * count))).chart(
+        Skin()
+    )
     rows = drawn(chart, *size)
-    assert rows[0].startswith("VMD") and "2020" in rows[-1]
+    assert "2020" in rows[-1]
     assert all(find(rows, caption) for caption in captions)
     tops = [find(rows, label)[0][0] for label in labels]
     for top, end in zip(tops, [*tops[1:], -2], strict=True):
+        assert re.search(r"\d ┤", "".join(rows[top:end]))
         assert re.search("[⠁-⣿]", "".join(rows[top:end]))
 
 
 def test_modes_that_do_not_fit_are_counted():
-    chart = modes_chart(WALK.times, [WALK.close] * 9, ["mode"] * 9, [""] * 9, Skin())
+    chart = ModeStack(WALK.times, [Mode("mode", "", WALK.close)] * 9).chart(Skin())
     rows = drawn(chart, 50, 5)
     assert len(find(rows, "mode")) == 4 and rows[-1].startswith("and 5 more")
 

@@ -12,7 +12,7 @@ from btcwolf.jobs.audit import Audit
 from btcwolf.runs import Run
 from btcwolf.views import numbers
 from btcwolf.views.audit import LEAKY
-from btcwolf.views.charts.timeline import Line
+from btcwolf.views.charts.drawing import Line
 from btcwolf.views.drawings import excess_error
 from btcwolf.views.plots import chart
 from btcwolf.views.results import protocol_label
@@ -73,7 +73,7 @@ def leaky_colour(row: int, column: int) -> Role | None:
 def protocols_chart(runs: Sequence[Run], skin: Skin) -> RenderableType:
     """The first system under each protocol so far: look-ahead gains on every bar."""
     done = [run for run in runs if run.systems[0] in run.results]
-    drawn = [excess_error(run, run.results[run.systems[0]]) for run in done]
+    drawn = [excess_error(run, run.results[run.systems[0]].forecasts) for run in done]
     lines = []
     for each, protocol, role in zip(drawn, PROTOCOLS, ROLES.values(), strict=False):
         values = each.lines[0].values  # a model that cannot add modes up would dwarf the others

@@ -3,39 +3,44 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from rich.console import RenderableType
-from textual import on
+from rich.console import Group, RenderableType
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from btcwolf.engine.methods import System
-from btcwolf.runs import Run
+from btcwolf.engine.methods import OUTSIDE, System
+from btcwolf.runs import COMBINED, Run
 from btcwolf.tui.panes.base import Pane, no_run
 from btcwolf.tui.panes.hunt.pane import HuntPane
-from btcwolf.tui.panes.results.detail import Detail
+from btcwolf.tui.panes.results.detail import Detail, titled
 from btcwolf.tui.panes.results.export import Export
-from btcwolf.tui.panes.results.ranking import RATIO, Order, headers, ranked, ranking_table
+from btcwolf.tui.panes.results.ranking import (
+    sorted_by,
+)
+from btcwolf.tui.panes.results.scoring import Scoring
+from btcwolf.tui.panes.results.sheet import RankingSheet
+from btcwolf.tui.panes.results.standings import Entry, Standings
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.options import Field
 from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.tui.widgets.text import border_keys, notice
-from btcwolf.views import drawings, plots, scores
+from btcwolf.views import drawings, plots
 from btcwolf.views.records import runs_csv
 from btcwolf.views.results import describe_test
-from btcwolf.views.skin import Role, Skin
+from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
-from btcwolf.views.verdict import verdict
 
 PROMISE = "Here every system is ranked beside the naive forecast, as it finishes."
-MAP_LINES = 9
+MAP_LINES, FINDING_LINES = 7, 4
 
 
 class ResultsPane(Pane, can_focus=False):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open", tooltip="Show the system's forecasts and errors"),
+        Binding("enter", "open", "Open", tooltip="Inspect its forecasts, errors and equity"),
+        Binding("p", "tests", "p-values", show=False, tooltip="Show or hide the p-values"),
         Binding("s,right", "sort(1)", "Sort", tooltip="Sort by the next column, or click a header"),
         Binding("left", "sort(-1)", "Sort back", show=False, tooltip="Sort by the column before"),
         Binding("v", "reverse", "Reverse", tooltip="Reverse the order"),
@@ -50,15 +55,12 @@ class ResultsPane(Pane, can_focus=False):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.order = Order()
-        self.systems: list[System] = []
-        self._picked: System | None = None  # the cursor stays with it as rows move
-        self._listed: object = None
+        self._scoring = Scoring(session)
         self._map_flipped = False
-        self.sheet = Sheet(pinned=1, colour=self._colour, id="ranking", classes="panel")
+        self.sheet = RankingSheet()
         self._filter = Field(placeholder="Words to look for, such as vmd or knn", id="filter")
         self._heat = Canvas(self._draw_heat, self._state, id="heat", classes="panel")
-        self._preview = Canvas(self._draw_preview, self._result, id="preview", classes="panel")
+        self._preview = Canvas(self._draw_preview, self._forecasts, id="preview", classes="panel")
         self._lower = Horizontal(self._heat, self._preview, id="lower")
         self._empty = Canvas(lambda skin: no_run(skin, PROMISE), lambda: 0, classes="panel")
 
@@ -67,8 +69,18 @@ class ResultsPane(Pane, can_focus=False):
         yield Canvas(self._draw_verdict, self._state, id="verdict", classes="caption")
 
     @property
+    def standings(self) -> Standings | None:
+        return self._scoring.standings
+
+    @property
+    def entry(self) -> Entry | None:
+        row = self.sheet.current
+        return row if isinstance(row, Entry) else None
+
+    @property
     def system(self) -> System | None:
-        return self.systems[self.sheet.row - 1] if 0 < self.sheet.row <= len(self.systems) else None
+        row = self.sheet.current
+        return row.system if isinstance(row, Entry) else row
 
     @property
     def subject(self) -> Run | str:
@@ -80,40 +92,31 @@ class ResultsPane(Pane, can_focus=False):
     def on_resize(self) -> None:
         self.redraw()
 
+    async def on_key(self, event: events.Key) -> None:
+        """A key typed ahead of the table waits for it, unless it leads to another pane."""
+        if not event.key.isdigit():
+            await self._scoring.first()
+
     def update(self) -> None:
-        run, live = self.session.run, self.session.running
-        self._empty.display, self.sheet.display = run is None, run is not None
-        self._lower.display = run is not None and self._has_room(run) != self._map_flipped
-        if run is None:
-            return
-        self.set_class(len(run.systems) == 1, "-single")
-        rows = len(run.systems) + len(run.extras) + len(scores.holding_lines(run))
-        lines = min(rows + 4, max((self.app.size.height - 5) * 11 // 20, 5))
-        self.sheet.styles.height = lines if self._lower.display else "1fr"
-        if (run, self.order, live) != self._listed:
-            self.order = replace(self.order, column=min(self.order.column, len(headers(run)) - 1))
-            self._listed, self.systems = (run, self.order, live), ranked(run, self.order)
-            row = self.systems.index(self._picked) if self._picked in self.systems else 0
-            self.sheet.marked = self.order.column
-            self.sheet.show(ranking_table(run, self.order, self.systems, live), row + 1)
-        keys = [("c", "Copy"), ("m", "Hide charts" if self._lower.display else "Heat map")]
-        if hidden := self._columns - len(self._in_sight()):
-            keys.append(("n", f"{hidden} more columns"))
-        mark = "* LOOK-AHEAD · " * run.settings.look_ahead
-        entitle(self.sheet, mark + describe_test(run), border_keys(*keys))
-        entitle(self._heat, plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead)
-        name = plots.titled(run, self.system) if self.system else ""
-        entitle(self._preview, name, border_keys(("h", "Replay its hunt")))
+        self._scoring.follow()
+        standings, empty = self.standings, self.session.run is None
+        self._empty.display, self.sheet.display = empty, not empty
+        self.sheet.follow(standings, self.session.running)
+        self._lay_out(standings.run if standings else None)
+        if standings:
+            self._entitle(standings.run)
+        else:
+            entitle(self.sheet, "Scoring…")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.session.run is not None and (action != "clear" or self._filter.display)
+        return self.standings is not None and (action != "clear" or self._filter.display)
 
     @on(Sheet.Chosen)
     def action_open(self) -> None:
-        run, system = self.session.run, self.system
-        if run and system and system in run.results:
-            finished = [each for each in self.systems if each in run.results]
-            self.app.push_screen(Detail(run, finished, system), self._replay)
+        run, system = self.standings and self.standings.run, self.system
+        if run and self.entry:
+            entries = [row for row in self.sheet.rows if isinstance(row, Entry)]
+            self.app.push_screen(Detail(run, entries, self.entry), self._replay)
         elif run and system and system in run.failures:
             self.session.tell(run.failures[system].message, bad=True)
 
@@ -121,18 +124,19 @@ class ResultsPane(Pane, can_focus=False):
         self._replay(self.system)
 
     def action_sort(self, by: int) -> None:
-        column = (self.order.column + by) % self._columns
-        self.sheet.first_column = min(self.sheet.first_column, max(column, 1))
-        while column not in self._in_sight() and self.sheet.first_column < column:
-            self.sheet.first_column += 1
-        self._arrange(replace(self.order, column=column, reverse=False))
+        self.sheet.sort_along(by)
+        self.redraw()
 
     def action_reverse(self) -> None:
-        self._arrange(replace(self.order, reverse=not self.order.reverse))
+        self.sheet.reorder(replace(self.sheet.order, reverse=not self.sheet.order.reverse))
+        self.redraw()
+
+    def action_tests(self) -> None:
+        self.sheet.flip("tests")
+        self.redraw()
 
     def action_columns(self) -> None:
-        following = max(self._in_sight()) + 1
-        self.sheet.first_column = following if 1 < following < self._columns else 1
+        self.sheet.page_columns()
         self.redraw()
 
     def action_map(self) -> None:
@@ -156,73 +160,93 @@ class ResultsPane(Pane, can_focus=False):
             self.app.push_screen(Export(run), confirm)
 
     def action_copy(self) -> None:
-        if run := self.session.run:
-            self.session.copy("The table, as CSV,", runs_csv([run]))
+        if self.standings:
+            self.session.copy("The table, as CSV,", runs_csv([self.standings.run]))
 
     @on(Sheet.HeaderClicked)
     def _header_clicked(self, event: Sheet.HeaderClicked) -> None:
-        if event.column == self.order.column:
+        if self.standings is None:
+            return
+        if event.column == self.sheet.marked:
             self.action_reverse()
         else:
-            self.action_sort(event.column - self.order.column)
+            self.sheet.sort(event.column)
+            self.redraw()
 
     @on(Sheet.Moved)
     def _moved(self) -> None:
-        self._picked = self.system
         self.redraw()
 
     @on(Input.Changed)
     def _filtered(self, event: Input.Changed) -> None:
-        self._arrange(replace(self.order, words=event.value))
+        self.sheet.reorder(replace(self.sheet.order, words=event.value))
+        self.redraw()
 
     @on(Input.Submitted)
     def _filter_done(self, event: Input.Submitted) -> None:
         self._filter.display = bool(event.value)
         self.enter()
 
-    def _arrange(self, order: Order) -> None:
-        self.order, self._picked = order, None
-        self.session.changed()
+    def _lay_out(self, run: Run | None) -> None:
+        """The charts get the lines that the table can spare."""
+        if run is None:
+            self._lower.display, self.sheet.styles.height = False, "1fr"
+            return
+        several = len(run.systems) > 1 and not run.outside
+        self.set_class(not several, "-single")
+        room = self.app.size.height - 5 - FINDING_LINES * any(run.findings.values())
+        # The combination comes last, and neither it nor a filter should move the charts.
+        extras = {*run.extras, *[COMBINED] * several}
+        wanted = len(run.systems) + len(extras) + self.sheet.pinned + 3
+        fits = room - min(wanted, 16) >= MAP_LINES
+        self._lower.display = fits != self._map_flipped
+        lines = min(wanted, max(room * 11 // 20, 16 if fits else 6))
+        self.sheet.styles.height = lines if self._lower.display else "1fr"
+
+    def _entitle(self, run: Run) -> None:
+        last = self.sheet.order.view == "rest" and not self.sheet.goes_on
+        keys = border_keys(
+            ("p", "Summary" if self.sheet.order.view == "tests" else "p-values"),
+            ("n", "Summary" if last else "More columns"),
+            ("m", "Hide charts" if self._lower.display else "Charts"),
+            ("c", "Copy"),
+        )
+        mark = "* LOOK-AHEAD · " * run.settings.look_ahead
+        by = [f"by {sorted_by(run, self.sheet.order).name}"] * (
+            self.sheet.marked not in self.sheet.in_sight
+        )
+        test, *aim = describe_test(run).split("; ")  # the dates go last, as a long title is cut
+        entitle(self.sheet, mark + " · ".join([*aim, *by, test]), keys)
+        entitle(self._heat, plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead)
+        hunt = border_keys(("h", "Replay its hunt")) if self.system and not run.outside else ""
+        entitle(self._preview, titled(run, self.entry) if self.entry else "", hunt)
 
     def _replay(self, system: System | None) -> None:
-        if system:
+        if system and system.decomp != OUTSIDE:
             self.screen.query_one(HuntPane).replay(system)
             self.go_to("hunt")
 
-    @property
-    def _columns(self) -> int:
-        return len(self.sheet.table.columns)
-
-    def _in_sight(self) -> list[int]:
-        return list(self.sheet.fit(self.app.size.width - 2).sizes)
-
-    def _has_room(self, run: Run) -> bool:
-        return self.app.size.height - 9 - min(len(run.systems), 12) >= MAP_LINES
-
-    def _colour(self, row: int, column: int) -> Role | None:
-        return "price" if column == RATIO and self.sheet.table.rows[row].role is None else None
-
     def _state(self) -> object:
-        return self._listed, self.system
+        return self.standings, self.sheet.current
 
-    def _result(self) -> object:
-        run, system = self.session.run, self.system
-        return [run and system and run.results.get(system)]
+    def _forecasts(self) -> object:
+        return [self.entry and self.entry.forecasts]
 
     def _draw_heat(self, skin: Skin) -> RenderableType:
-        run = self.session.run
-        return plots.ratio_map(run, skin, self.system) if run else ""
+        return plots.ratio_map(self.standings.run, skin, self.system) if self.standings else ""
 
     def _draw_preview(self, skin: Skin) -> RenderableType:
-        run, system = self.session.run, self.system
-        if run is None or system is None or system not in run.results:
+        if not (self.standings and self.entry and self.entry.forecasts):
             return notice(skin, "No forecasts", "Choose a system that has finished.")
-        return plots.chart(drawings.forecasts(run, run.results[system]), skin)
+        return plots.chart(drawings.forecasts(self.standings.run, self.entry.forecasts), skin)
 
     def _draw_verdict(self, skin: Skin) -> RenderableType:
-        run = self.session.run
-        if run is None:
+        if self.standings is None:
             return ""
-        words = ("So far: " if run.missing and run.results else "") + verdict(run)
+        run = self.standings.run
+        words = "So far: " * bool(run.missing and run.results) + self.standings.verdict
         line = plain(words, skin, "warning" if run.settings.look_ahead else "ink", bold=True)
-        return line + plain(f" Not saved. {run.unsaved}", skin, "bad") if run.unsaved else line
+        if run.unsaved:
+            line += plain(f" Not saved. {run.unsaved}", skin, "bad")
+        findings = self.entry.findings if self.entry else ()
+        return Group(*(plain(finding, skin, "warning") for finding in findings), line)
