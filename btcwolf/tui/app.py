@@ -230,3 +230,4 @@ class WolfApp(App[None]):
         self.redraw()
         self.keys.put_back(self._early)
         await self.query_one(SetupPane).offer.look()
+        await in_thread(partial(import_module, "plotext"))  # or a key would wait for a first chart

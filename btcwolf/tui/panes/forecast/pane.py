@@ -120,6 +120,8 @@ class ForecastPane(Pane):
     def action_forecast(self) -> None:
         if not self.engine_is_free():
             return
+        if self.has_class("-record"):
+            self.action_leave()
         self.session.read(asked=False)
         self._follow_session()
         self._activity, self._refusal = None, ""
