@@ -77,6 +77,7 @@ class WolfApp(App[None]):
         self.panes: dict[str, Pane] = {}
         self._opening = Opening(self.session)
         self._early: list[events.Event] = []  # keys for a pane that is not there yet
+        self._panes_called = False
         self._fetch = "ticker" in (given or {})
         self._frames = Frames(self, self._next_frame)
         self._plain: list[LineFilter] = [NoColor(self.no_color), AsciiOnly(ascii)]
@@ -101,7 +102,6 @@ class WolfApp(App[None]):
     def on_mount(self) -> None:
         self.session.read(asked=self._fetch)
         self.action_show(self.current)
-        self.call_after_refresh(self.session.spawn, "panes", self._add_panes)
 
     async def on_event(self, event: events.Event) -> None:
         typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
@@ -152,6 +152,7 @@ class WolfApp(App[None]):
             activity.catch_up()
         if not (self.screen_stack and self.is_running):  # work may end while the app closes
             return
+        self._call_for_panes()
         for pane in self.panes.values():
             pane.prepare()
         for widget in (self.pane, self._head, self._hints):
@@ -218,6 +219,13 @@ class WolfApp(App[None]):
             self.session.active.catch_up()
         self.pane.advance()
         self.redraw()
+
+    def _call_for_panes(self) -> None:
+        """Once a file's chart is drawn, which they would slow down; or once one is wanted."""
+        reading = self.session.prices.loading and not self._fetch
+        if not self._panes_called and (self.current != "setup" or not reading):
+            self._panes_called = True
+            self.call_after_refresh(self.session.spawn, "panes", self._add_panes)
 
     async def _add_panes(self) -> None:
         """The other panes need SciPy, which the first paint must not wait for."""
