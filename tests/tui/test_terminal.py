@@ -33,9 +33,9 @@ def test_piped_prices_can_be_read_again_and_copying_uses_osc_52(small):
         app.press("c")
         app.wait_for("\x1b]52;c;")
         app.press("5")
-        app.wait_for("Forecast the next day")
+        app.wait_for("Value at risk")
         app.press("f")
-        app.wait_for("Really covered")
+        app.wait_for("The record of")
         app.press("q")
         app.wait_for_exit()
         assert app.process.returncode == 0
