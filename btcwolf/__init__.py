@@ -1,4 +1,4 @@
-"""Next-bar price forecasts from signal decomposition and grey wolf tuning, without look-ahead."""
+"""Tests of price forecasts without look-ahead, and how far a price may move."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,6 +1,5 @@
 """Auditing a user's own function for look-ahead."""
 
-import json
 from typing import Any
 
 import pandas as pd
@@ -12,7 +11,7 @@ from btcwolf.jobs.code_audit import Function, audit_function
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
 from btcwolf.views.code_audit import code_record, leak_verdict
-from btcwolf.views.records import to_json
+from btcwolf.views.records import as_printed
 
 
 class AuditResult(LeakReport):
@@ -24,7 +23,7 @@ class AuditResult(LeakReport):
 
     def to_dict(self) -> dict[str, Any]:
         """What `audit --format json` prints, less the description of the data."""
-        return dict(json.loads(to_json(code_record(self))))
+        return as_printed(code_record(self))
 
 
 def audit(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from btcwolf.api.functions import Methods, Prices, _as_printed
+from btcwolf.api.functions import Methods, Prices
 from btcwolf.engine.settings import Settings
 from btcwolf.errors import InputError
 from btcwolf.jobs.execution import Execution
@@ -19,6 +19,7 @@ from btcwolf.jobs.spaces import Given
 from btcwolf.jobs.trade import Question
 from btcwolf.prices.load import from_pandas
 from btcwolf.views.forecast.data import forecast_record, predictions_csv
+from btcwolf.views.records import as_printed
 
 Amount = str | float  # as people write it: "-5%", "65k", "$67,143"
 
@@ -51,7 +52,7 @@ def forecast(
     made = predict(from_pandas(prices), systems, settings, execution, horizons, question)
     if file:
         write_output(file, predictions_csv(made))
-    return _as_printed(forecast_record(made))
+    return as_printed(forecast_record(made))
 
 
 def _file(given: object) -> Path | None:

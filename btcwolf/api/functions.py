@@ -1,6 +1,5 @@
 """Studies and decompositions on pandas and NumPy objects."""
 
-import json
 import os
 from dataclasses import dataclass
 from datetime import date
@@ -25,6 +24,7 @@ from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 from btcwolf.views import records
 from btcwolf.views.findings import describe_findings
+from btcwolf.views.records import as_printed
 from btcwolf.views.scored import scored_record
 from btcwolf.views.verdict import verdict
 
@@ -61,8 +61,8 @@ class Result:
         """What the command prints with `--compare --format json`."""
         first = self._runs[0]
         if first.outside:
-            return _as_printed(scored_record(self._runs, pairs=True))
-        return _as_printed(records.run_record(first, pairs=True))
+            return as_printed(scored_record(self._runs, pairs=True))
+        return as_printed(records.run_record(first, pairs=True))
 
     def __repr__(self) -> str:
         return f"<Result: {self.verdict}>"
@@ -125,7 +125,3 @@ def decompose(
         raise refusal
     settings = Settings(modes=modes, backend=backend)
     return find_modes(signal, choose_decomposition(decomp), settings, Workers(), causal=False).rows
-
-
-def _as_printed(record: records.Record) -> dict[str, Any]:
-    return dict(json.loads(records.to_json(record)))

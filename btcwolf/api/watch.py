@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from btcwolf.api.functions import Moment, Prices, _as_printed
+from btcwolf.api.functions import Moment, Prices
 from btcwolf.dates import as_typed
 from btcwolf.errors import InputError
 from btcwolf.jobs.watch import Request, Row, Unusable, Watched
 from btcwolf.prices.load import from_pandas
 from btcwolf.prices.source import Source
+from btcwolf.views.records import as_printed
 from btcwolf.views.watch import watch_record
 
 Name = str | os.PathLike[str]
@@ -44,7 +45,7 @@ def watch(
         rows = [_in_memory(str(name), prices) for name, prices in data.items()]
     else:
         raise InputError("Prices in pandas take no other argument, and cannot be saved.", "data")
-    return _as_printed(watch_record(rows))
+    return as_printed(watch_record(rows))
 
 
 def _listed(names: Name | Iterable[Name] | Prices) -> list[str]:

@@ -54,7 +54,7 @@ def btcwolf(
         typer.Option("--version", metavar="", callback=_print_version, help="Show the version."),
     ] = False,
 ) -> None:
-    """Forecast an asset's next price with 20 decomposition systems, without look-ahead.
+    """Test price forecasts without look-ahead, and see how far a price may move.
 
     \b
     Examples:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from itertools import combinations
+from typing import Any
 
 from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.engine.methods import System
@@ -36,6 +37,11 @@ SYSTEM_FIELDS = (
 
 def to_json(record: object, indent: int | None = 2) -> str:
     return json.dumps(_finite(record), indent=indent, allow_nan=False) + "\n"
+
+
+def as_printed(record: Record) -> dict[str, Any]:
+    """As a reader of the JSON gets it."""
+    return dict(json.loads(to_json(record)))
 
 
 def to_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> str:

@@ -158,7 +158,7 @@ def test_a_bad_settings_file_is_refused(cli, prices, home, text):
 
 def test_data_prints_a_series_that_reads_back_the_same(cli, prices):
     clean = cli("data", "--data", prices, "--format", "csv").stdout
-    written = pd.read_csv(io.StringIO(clean), float_precision="round_trip")
+    written = pd.read_csv(io.StringIO(clean), converters={"close": float})
     assert written.close.tolist() == cycles(300).close.tolist()
     assert cli("data", "--data", "-", "--format", "csv", input=clean).stdout == clean
     assert "one every day" in cli("data", "--data", prices).stdout
