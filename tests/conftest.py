@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 
@@ -5,9 +6,14 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command has it
+gc.set_threshold(50_000, 20, 100)  # by default, a quarter of the time goes to the collector
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

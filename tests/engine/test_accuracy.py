@@ -117,7 +117,7 @@ def test_random_walks_are_seldom_beaten_at_long_horizons(horizon):
 @needs_shared
 @pytest.mark.parametrize(("horizon", "most"), [(1, 0.92), (7, 0.97), (30, 1.03)])
 def test_volatility_beats_log_har_on_real_series(horizon, most):
-    settings, found = Settings(target="volatility", horizon=horizon, iterations=5), []
+    settings, found = Settings(target="volatility", horizon=horizon, wolves=4, iterations=1), []
     for name in ("btc-usd-yahoo", "eth-usd", "doge-usd", "spy", "aapl", "wti-cl-f"):
         bars = load(Source(data=str(SHARED / "series" / f"{name}.csv"))).bars
         for window in (bars[:1827], bars[-1827:]):

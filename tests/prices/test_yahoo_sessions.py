@@ -45,7 +45,7 @@ def last(**options):
 
 
 def test_every_exchange_that_is_named_has_a_calendar():
-    assert [mic for mic in set(MICS.values()) if timetable(mic) is None] == []
+    assert [mic for mic in set(MICS.values()) if timetable(mic, quick=True) is None] == []
 
 
 @pytest.mark.parametrize(

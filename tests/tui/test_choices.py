@@ -73,7 +73,7 @@ def test_the_command_overrides_presets_and_quotes_names():
 
 @given(st.integers(16, 10**6), st.lists(st.tuples(st.floats(0.01, 9), st.floats(-9, 9))))
 def test_any_zooming_and_panning_leaves_bars_in_sight(bars, moves):
-    zoom = Zoom()
+    zoom = Zoom.of(bars)
     for factor, screens in moves:
-        zoom = zoom.scaled(factor, bars).shifted(screens)
-    assert len(range(bars)[zoom.span(bars, 0)]) >= FEWEST_BARS - 1
+        zoom = zoom.scaled(factor).shifted(screens)
+    assert len(range(bars)[zoom.bars]) == zoom.count >= FEWEST_BARS

@@ -127,16 +127,19 @@ async def test_exports_never_replace_a_file(small):
     assert [float(row["rmse"]) for row in rows[1:5]] == [system["rmse"] for system in systems]
 
 
-@pytest.mark.parametrize("name", ["report.html", "a.md", "a.TEX", "a.json", "a.csv"])
-async def test_the_app_exports_what_the_command_does(small, name):
+async def test_the_app_exports_what_the_command_does(small):
+    names = "report.html", "a.md", "a.TEX", "a.json", "a.csv"
     async with opened(small) as user:
         await user.do("r", "4")
-        await user.press("e", *"a.docx", "enter")
+        await user.burst("e", *"a.docx", "enter")
         await user.sees("Cannot export as '.docx'")
-        await user.press("ctrl+u", *name, "enter")
-        await user.sees(f"Saved {name}")
-    CliRunner().invoke(app, ["runs", "export", "1", "-o", f"command-{name}"])
-    assert Path(name).read_text() == Path(f"command-{name}").read_text()
+        await user.press("escape")
+        for name in names:
+            await user.burst("e", *name, "enter")
+            await user.sees(f"Saved {name}")
+    for name in names:
+        CliRunner().invoke(app, ["runs", "export", "1", "-o", f"command-{name}"])
+        assert Path(name).read_text() == Path(f"command-{name}").read_text()
 
 
 async def test_every_pane_names_the_asset_that_it_shows(small):
