@@ -19,6 +19,8 @@ lint:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Many tests start a Python of their own, which should not compile every library anew.
+unexport PYTHONDONTWRITEBYTECODE
 pytest:
 	$(BIN)/pytest -q -n auto --dist worksteal
 
