@@ -16,6 +16,7 @@ interrupted = threading.Event()
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine brings its own threads
     gc.set_threshold(10_000, 100)  # importing makes many objects and no garbage
+    sys.setswitchinterval(0.0005)  # how long drawing, or a finished kernel, waits for the GIL
     signal.signal(signal.SIGINT, _interrupt)
     secure_streams()
     code: object = 0

@@ -1,11 +1,9 @@
 """Options that were not typed: from the environment, or else from the settings file."""
 
 import os
-import tomllib
 
 from btcwolf.engine.settings import OPTIONS
 from btcwolf.errors import InputError
-from btcwolf.paths import config_path
 
 # Sources are left out: which prices are read, and whether the network is used, is always typed.
 SETTABLE = (
@@ -21,6 +19,10 @@ def preset_options() -> dict[str, str]:
 
 
 def _from_file() -> dict[str, str]:
+    import tomllib
+
+    from btcwolf.paths import config_path
+
     path = config_path()
     try:
         found = tomllib.loads(path.read_text("utf-8-sig"))

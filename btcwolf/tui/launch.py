@@ -31,7 +31,6 @@ def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
     terminal = Skin.of(Console(stderr=True))
     app = WolfApp(given, presets, ascii=ascii or terminal.ascii, fine=terminal.fine)
     loop = asyncio.new_event_loop()
-    sys.setswitchinterval(0.001)  # drawing yields the GIL often, and waits this long to get it back
 
     def leave(number: int, _: object) -> None:
         # A terminal that has gone can block the app for good as it tries to tidy the screen.
