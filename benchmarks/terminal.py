@@ -22,7 +22,11 @@ PATIENCE = 60  # seconds
 
 class Terminal:
     def __init__(
-        self, arguments: Sequence[str] = (), size: tuple[int, int] = (80, 24), piped: bytes = b""
+        self,
+        arguments: Sequence[str] = (),
+        size: tuple[int, int] = (80, 24),
+        piped: bytes = b"",
+        program: Sequence[str] = ("-m", "btcwolf", "tui"),
     ) -> None:
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
@@ -30,7 +34,7 @@ class Terminal:
         self.output = b""
         self.began = time.perf_counter()
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "btcwolf", "tui", *arguments],
+            [sys.executable, *program, *arguments],
             stdin=subprocess.PIPE if piped else slave,
             stdout=slave,
             stderr=slave,

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from collections import defaultdict
+from functools import partial
 from itertools import cycle
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,7 +21,7 @@ from btcwolf.jobs import watchlist
 from btcwolf.prices.source import Source
 
 SIZES = ((80, 24), (200, 60))
-REPEATS = 5
+REPEATS = 3
 IDLE_SECONDS = 3
 KEY_GAP = 0.15
 # Each key, with words that only its answer draws.
@@ -50,9 +51,10 @@ TOUR = (
 )
 FROM_WATCH = "Watch, from launch", "Watch to Forecast"
 HEADLESS = """
-import gc, os, time
+import gc, os, sys, time
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(10_000, 100)
+sys.setswitchinterval(0.0005)
 import scipy.fft  # the app has loaded this by the time a key can be pressed
 from btcwolf.engine.settings import Settings
 from btcwolf.jobs.methods import choose_systems
@@ -61,9 +63,19 @@ from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 run = Run.plan(load(Source()), choose_systems("all", "all"), Settings())
 began = time.perf_counter()
-from btcwolf.jobs.backtest import Work, backtest
-backtest(run, Work(fresh=True))
+from btcwolf.jobs.backtest import backtest
+from btcwolf.jobs.execution import Execution
+backtest(run, Execution(fresh=True))
 print(time.perf_counter() - began)
+"""
+
+BARE = """
+from textual.app import App
+from textual.widgets import Label
+class Bare(App):
+    def compose(self):
+        yield Label("Close")
+Bare().run()
 """
 
 Samples = dict[str, list[float]]
@@ -78,6 +90,17 @@ def opened(size: tuple[int, int], samples: Samples) -> Terminal:
     samples["First paint, with the chart (s)"].append(app.wait_for("Close"))
     app.listen(1.0)
     return app
+
+
+def first_chart(file: str, size: tuple[int, int], samples: Samples) -> None:
+    with Terminal(size=size, program=("-c", BARE)) as app:
+        samples["A bare Textual app's start (s)"].append(app.wait_for("Close"))
+    with (
+        TemporaryDirectory() as home,
+        patch.dict(os.environ, BTCWOLF_HOME=home),
+        Terminal(["--data", file], size) as app,
+    ):
+        samples["First chart from a file (s)"].append(app.wait_for("Close"))
 
 
 def watch_a_run(size: tuple[int, int], samples: Samples) -> None:
@@ -153,11 +176,16 @@ def every_pane(inputs: Inputs) -> None:
         row(step, *(f"{seconds:.2f} s" for seconds in times))
 
 
-def main(_: Inputs) -> None:
+def main(inputs: Inputs) -> None:
     headless()  # compiles the kernels if need be
     columns: list[Samples] = [defaultdict(list) for _ in SIZES]
     for size, samples in zip(SIZES, columns, strict=True):
-        for measure in (watch_a_run, type_during_a_run, interrupt_runs) * REPEATS:
+        for measure in (
+            partial(first_chart, inputs.file("btc-usd-yahoo")),
+            watch_a_run,
+            type_during_a_run,
+            interrupt_runs,
+        ) * REPEATS:
             measure(size, samples)
     header("The app: median (worst)", *(f"{width}x{height}" for width, height in SIZES))
     for name in columns[0]:

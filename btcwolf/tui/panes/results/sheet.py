@@ -60,7 +60,9 @@ class RankingSheet(Sheet):
         self._headers = [heading.name for heading in views(run)[order.view]]
         by, names = sorted_by(run, order).name, [_name(row) for row in self.rows]
         self.marked = self._headers.index(by) if by in self._headers else None
-        row = names.index(self._picked) if self._picked in names else 0
+        # A baseline may lead the table, but the user came for the systems.
+        best = run.ranking[0].label if run.results and order == Order() else None
+        row = next((names.index(name) for name in (self._picked, best) if name in names), 0)
         self.show(ranking_table(standings, order, live), self.pinned + row)
 
     def action_move(self, rows: int) -> None:
