@@ -117,8 +117,11 @@ class Run:
 
     def ratio(self, system: System) -> float:
         """NaN if unfinished."""
-        result = self.results.get(system)
-        return self.board.ratio(result.forecasts) if result else math.nan
+        return self._ratios.get(system, math.nan)
+
+    @cached_property
+    def _ratios(self) -> dict[System, float]:
+        return {system: self.board.ratio(each) for system, each in self.board.systems.items()}
 
     @property
     def front_runner(self) -> SystemResult:

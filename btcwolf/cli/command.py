@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, get_args, get_origin
+from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from btcwolf.cli.exits import Exit, reported
+from btcwolf.engine.settings import SWITCH
 from btcwolf.errors import flag
 
 if TYPE_CHECKING:
@@ -26,16 +27,20 @@ _GIVEN_ONCE = {
     **dict.fromkeys(("stop", "take_profit"), ""),
     **dict.fromkeys(("predictions", "output", "report"), ""),
 }
+_READERS: dict[type, tuple[Callable[[Any], object], str]] = {
+    int: (int, "a whole number"),
+    bool: (lambda value: SWITCH[str(value).lower()], "true or false"),
+}
 
 
 class PlainGroup(TyperGroup):
     def get_params(self, ctx: "Context") -> list[Any]:
-        return _without_types(super().get_params(ctx))
+        return _made_plain(super().get_params(ctx))
 
 
 class StrictCommand(TyperCommand):
     def get_params(self, ctx: "Context") -> list[Any]:
-        return _without_types(super().get_params(ctx))
+        return _made_plain(super().get_params(ctx))
 
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
         values, _, order = self.make_parser(ctx).parse_args(list(args))
@@ -45,15 +50,7 @@ class StrictCommand(TyperCommand):
                 name = given.name or ""
                 message = f"{given.opts[0]} takes one value, and {values[name]} is one too many."
                 _refuse(f"{message} {_GIVEN_ONCE[name]}".strip())
-        try:
-            return super().parse_args(ctx, args)
-        except typer.BadParameter as error:
-            name = (error.param and error.param.name) or ""
-            typed = values.get(name, (ctx.default_map or {}).get(name))
-            if not (wanted := _wanted(self.callback.__annotations__.get(name))) or typed is None:
-                raise
-            shown = ", ".join(map(repr, typed)) if isinstance(typed, list) else repr(typed)
-            _refuse(f"{flag(name)} takes {wanted}, not {shown}.")
+        return super().parse_args(ctx, args)
 
 
 def _refuse(message: str) -> NoReturn:
@@ -63,21 +60,36 @@ def _refuse(message: str) -> NoReturn:
     raise typer.Exit(Exit.BAD_INPUT)
 
 
-def _wanted(kind: Any) -> str | None:
-    """What a type, or the first of those inside it, is to a person."""
-    if get_origin(kind) is Literal:
-        *others, last = get_args(kind)
-        return f"{', '.join(others)} or {last}"
-    words = {int: "a whole number", float: "a number", bool: "true or false"}
-    return words.get(kind) if isinstance(kind, type) else next(map(_wanted, get_args(kind)), None)
+def _either(choices: tuple[str, ...]) -> str:
+    return f"{', '.join(choices[:-1])} or {choices[-1]}"
 
 
-def _without_types(options: list[Any]) -> list[Any]:
-    """Help would show <bool> beside a switch, and <str> beside an argument."""
+def _made_plain(options: list[Any]) -> list[Any]:
     for option in options:
+        # Typer's own reader words its refusals for programmers, and takes 0.1 s to import.
+        option.get_runtime_param = _Reader
         if option.param_type_name == "argument" or option.is_flag:
-            option.display_type = lambda *_, **__: ""
+            option.display_type = lambda *_, **__: ""  # help would show <bool> or <str>
     return options
+
+
+class _Reader:
+    def coerce(self, value: Any, param: Any, ctx: "Context") -> object:
+        if value is None:
+            return None
+        if isinstance(value, list | tuple):
+            return [self.coerce(each, param, ctx) for each in value]
+        kind = param.type_descriptor.item_type
+        if choices := get_args(kind):
+            read, wanted = {each: each for each in choices}.__getitem__, _either(choices)
+        else:
+            read, wanted = _READERS.get(kind, (kind, "text"))
+        try:
+            return read(value)
+        except (KeyError, ValueError):
+            if ctx.resilient_parsing:
+                return None
+            _refuse(f"{flag(param.name)} takes {wanted}, not {value!r}.")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from rich.console import Console, RenderableType
 from rich.segment import Segments
 
 from btcwolf.cli.config import preset_options
+from btcwolf.engine.settings import SWITCH
 from btcwolf.errors import InputError
 from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Table, plain
@@ -74,4 +75,4 @@ def _skin(console: Console) -> Skin:
     except InputError:  # the message about to be shown may be this very one
         presets = {}
     skin = Skin.of(console, dark=presets.get("theme") != "light")
-    return replace(skin, ascii=True) if presets.get("ascii", "").lower() in ("1", "true") else skin
+    return replace(skin, ascii=True) if SWITCH.get(presets.get("ascii", "").lower()) else skin

@@ -16,7 +16,10 @@ PRICE, VOLATILITY = TARGETS = ("price", "volatility")
 DEFAULT_TEST_SIZE = 0.2
 SHORTEST_WINDOW, MODE_COUNTS = 32, range(2, 13)
 DEFAULT_FEE = 0.1  # percent a trade
-_SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+SWITCH = {
+    **dict.fromkeys(("yes", "y", "true", "t", "on", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "off", "0"), False),
+}
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ class Option:
                 return int(text)
             wanted = f"a whole number from {self.takes[0]} to {self.takes[-1]}"
         elif self.takes == "FLAG":
-            if text.lower() in _SWITCH:
-                return _SWITCH[text.lower()]
+            if text.lower() in SWITCH:
+                return SWITCH[text.lower()]
             wanted = "yes or no"
         elif self.takes == "DATE":
             parse_moment(as_typed(value), name)

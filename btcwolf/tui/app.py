@@ -22,6 +22,7 @@ from btcwolf.tui.keys import KeyOrder
 from btcwolf.tui.memory import opening_choices, opening_pane, remember
 from btcwolf.tui.panes.base import Opening, Pane
 from btcwolf.tui.panes.setup.pane import SetupPane
+from btcwolf.tui.screen import HEIGHTS, WIDTHS, MainScreen
 from btcwolf.tui.session import Session
 from btcwolf.tui.theme import ASCII_CLASS, COARSE_CLASS, AsciiOnly, theme_of
 from btcwolf.tui.threads import in_thread
@@ -43,8 +44,7 @@ class WolfApp(App[None]):
     TITLE = "btcwolf"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (160, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-middling"), (50, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "start", "Run", tooltip="Backtest the systems chosen in Set-up"),
         Binding("R", "start(True)", "Run afresh", show=False, tooltip="Reuse no saved result"),
@@ -92,6 +92,9 @@ class WolfApp(App[None]):
     @property
     def pane(self) -> Pane:
         return self.panes.get(self.current, self._opening)
+
+    def get_default_screen(self) -> MainScreen:
+        return MainScreen(self.size)
 
     def compose(self) -> ComposeResult:
         self.panes["setup"] = SetupPane(self.session)
@@ -210,7 +213,7 @@ class WolfApp(App[None]):
             widget.refresh()
 
     def _masthead(self, skin: Skin) -> Group:
-        width = self._head.size.width
+        width = self._head.room
         tabs = masthead.tabs(LABELS, self.current, width, skin)
         return Group(tabs, masthead.status(self.session, self.pane.subject, width, skin))
 

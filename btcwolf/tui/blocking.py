@@ -1,20 +1,15 @@
-"""The blocking work behind a run. The engine is slow to import, so it is imported on the way."""
+"""The blocking work behind a run. The engine and the store are imported on the way."""
 
 from threading import Lock
 
 from btcwolf.engine.backtest.events import Finished, Started
 from btcwolf.jobs.execution import Execution
 from btcwolf.runs import Run
-from btcwolf.store import listing, runs
 from btcwolf.tui.activity import Activity
 
 FOLLOW_SECONDS = 0.5
 
 _one_run = Lock()  # a stopped run must sign off in the store before its restart signs on
-
-
-def execution_for(activity: Activity, cores: int | None, fresh: bool) -> Execution:
-    return Execution(jobs=cores, fresh=fresh, listen=activity.listen, cancel=activity.cancel)
 
 
 def complete(run: Run, execution: Execution) -> Run:
@@ -26,6 +21,8 @@ def complete(run: Run, execution: Execution) -> Run:
 
 def follow(run: Run, activity: Activity) -> Run:
     """Report what another process saves, as if it were computed here, until that process stops."""
+    from btcwolf.store import listing, runs
+
     activity.listen(run, Started())
     while True:
         summary = next((each for each in listing.summaries() if each.id == run.id), None)

@@ -4,16 +4,25 @@ import asyncio
 import os
 import signal
 import sys
+from concurrent.futures import Future, wait
 from io import BytesIO, TextIOWrapper
 from threading import Timer
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 
 from btcwolf.errors import InputError
-from btcwolf.tui.choices import Choices
+from btcwolf.prices.source import Source
+from btcwolf.tui.choices import Choices, source_of
+from btcwolf.tui.memory import opening_choices
+from btcwolf.tui.threads import started
 from btcwolf.views.skin import Skin
 
+if TYPE_CHECKING:
+    from btcwolf.prices.series import PriceSeries
+
 GRACE_SECONDS = 0.6
+READING_SECONDS = 0.3  # prices that come so soon are in the first paint, which spares a second
 NO_TERMINAL = (
     "btcwolf tui needs a terminal. In a script or a pipe use `btcwolf run`; over SSH, `ssh -t`."
 )
@@ -26,10 +35,13 @@ def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
         raise InputError(NO_TERMINAL)
     if piped:
         _keep_piped_prices()
+    ahead = _read_ahead(given)
     from btcwolf.tui.app import WolfApp
 
     terminal = Skin.of(Console(stderr=True))
     app = WolfApp(given, presets, ascii=ascii or terminal.ascii, fine=terminal.fine)
+    wait(ahead.values(), READING_SECONDS)
+    app.session.ahead = ahead
     loop = asyncio.new_event_loop()
 
     def leave(number: int, _: object) -> None:
@@ -44,6 +56,21 @@ def launch(given: Choices, presets: Choices, *, ascii: bool) -> int:
             signal.signal(getattr(signal, name), leave)
     app.run(loop=loop)
     return app.return_code or 0
+
+
+def _read_ahead(given: Choices) -> "dict[Source, Future[PriceSeries]]":
+    """A file is read while Textual loads, and the sample too. A ticker waits for the screen."""
+
+    def read() -> "PriceSeries":
+        from btcwolf.prices.load import load
+
+        return load(source)
+
+    try:
+        source = source_of(opening_choices(given))
+    except InputError:  # the form says what is missing
+        return {}
+    return {} if source.ticker else {source: started(read)}
 
 
 class _Repeating(BytesIO):

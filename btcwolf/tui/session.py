@@ -1,6 +1,9 @@
 """What the panes share: the choices, the prices, the run on show and the work under way."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -18,7 +21,7 @@ from btcwolf.tui import blocking
 from btcwolf.tui.activity import Activity
 from btcwolf.tui.choices import Choices, as_text, plan_of, source_of
 from btcwolf.tui.fields import told
-from btcwolf.tui.threads import in_thread
+from btcwolf.tui.threads import give_way, in_thread, started
 from btcwolf.views.table import printable
 
 if TYPE_CHECKING:  # the first paint must not wait for SciPy
@@ -56,6 +59,7 @@ class Session:
         self._app, self.changed = app, changed
         self.choices, self.presets = dict(choices), presets
         self.prices = Prices(loading=True)
+        self.ahead: dict[Source, Future[PriceSeries]] = {}  # begun before the app was
         self.assessment: Assessment | None = None  # the latest, perhaps of other prices
         self.shown: Activity | None = None  # whose run the Hunt and Results panes show
         self.active: Activity | None = None
@@ -92,7 +96,7 @@ class Session:
             fetch = asked or source.ticker is None
             self._settle(Prices(source, loading=fetch))
             if fetch:
-                self.spawn("prices", partial(self._load, source, then))
+                self._load(source, then)
 
     def switch(self, source: Source, assessment: "Assessment | None") -> None:
         """Make it Set-up's source. Prices that are not at hand come from the file or the cache."""
@@ -103,7 +107,7 @@ class Session:
             Prices(source, assessment.series if assessment else None, None, not assessment)
         )
         if assessment is None:
-            self.spawn("prices", partial(self._load, source, lambda: None, offline=True))
+            self._load(source, lambda: None, offline=True)
 
     def adopt(self, source: Source, series: PriceSeries) -> None:
         """A job has read the chosen source anew."""
@@ -149,11 +153,14 @@ class Session:
         """Start engine work in place of any that is under way."""
         cores = int(self.choices["jobs"]) if self.choices["jobs"] else None
 
+        def work() -> T:
+            give_way()
+            how = Execution(jobs=cores, fresh=fresh, listen=activity.listen, cancel=activity.cancel)
+            return task(how)
+
         async def carry_out() -> None:
             try:
-                outcome = await in_thread(
-                    lambda: task(blocking.execution_for(activity, cores, fresh))
-                )
+                outcome = await in_thread(work)
                 activity.catch_up()
                 activity.finish()
                 done(outcome)
@@ -197,13 +204,26 @@ class Session:
             markup=False,
         )
 
-    async def _load(self, source: Source, then: Callable[[], None], offline: bool = False) -> None:
-        try:
-            self.prices = Prices(source, await in_thread(lambda: load(source, offline=offline)))
-        except BtcwolfError as error:
-            self.prices = Prices(source, error=error)
-        self.changed()
-        then()
+    def _load(self, source: Source, then: Callable[[], None], offline: bool = False) -> None:
+        reading = self.ahead.pop(source, None) or started(partial(load, source, offline=offline))
+
+        def take() -> None:
+            try:
+                self.prices = Prices(source, reading.result())
+            except BtcwolfError as error:
+                self.prices = Prices(source, error=error)
+            self.changed()
+            then()
+
+        async def take_later() -> None:
+            with suppress(BtcwolfError):
+                await asyncio.wrap_future(reading)
+            take()
+
+        if reading.done():
+            take()
+        else:
+            self.spawn("prices", take_later)
 
     def _settle(self, prices: Prices) -> None:
         self._app.workers.cancel_group(self._app, "prices")

@@ -1,6 +1,8 @@
 """Blocking work, off the thread that answers keys."""
 
 import asyncio
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
@@ -12,7 +14,11 @@ T = TypeVar("T")
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """Raises nothing but BtcwolfError, so that no failure can end the app.
+    return await asyncio.wrap_future(started(work))
+
+
+def started(work: Callable[[], T]) -> Future[T]:
+    """It fails with nothing but BtcwolfError, so that no failure can end the app.
 
     The thread is a daemon. Quitting would wait for one of asyncio's, stuck in a download.
     """
@@ -29,4 +35,10 @@ async def in_thread(work: Callable[[], T]) -> T:
             outcome.set_exception(BtcwolfError(fault))
 
     Thread(target=attempt, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return outcome
+
+
+def give_way() -> None:
+    """Let keys go before this thread, and those that it starts. Only Linux ranks threads so."""
+    if sys.platform == "linux":
+        os.nice(5)

@@ -17,6 +17,8 @@ from btcwolf.views.skin import Skin
 class Pane(Vertical, can_focus=True):
     """Only the pane in sight is ever asked to draw."""
 
+    BLANK = True  # all that shows of it is its background
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -31,6 +33,9 @@ class Pane(Vertical, can_focus=True):
         """The run on show, or the name of the prices, for the line above the pane."""
         run, prices = self.session.run, self.session.prices
         return run if run and prices.are(run.series) else prices.name
+
+    def watch_has_focus(self, _: bool) -> None:
+        """No style depends on it, and Textual would work out those of all that is inside."""
 
     def enter(self) -> None:
         """The pane has come into sight."""

@@ -1,11 +1,12 @@
 """A widget that draws a Rich renderable, and sends the terminal only the lines that changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from weakref import WeakKeyDictionary
 
 from rich.console import RenderableType
 from rich.style import Style
 from textual.content import Content
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -33,6 +34,7 @@ class Canvas(Widget):
         super().__init__(id=id, classes=classes)
         self.auto_links = False
         self._draw, self._inputs = draw, inputs
+        self.room = 0  # the width being drawn for; asking for `size` could start a layout
         self._drawn_from: object = None
         self._drawn_for: object = None
         self._lines: list[Strip] = []
@@ -51,6 +53,9 @@ class Canvas(Widget):
         options = console.options.update(width=width, height=height, highlight=False, markup=False)
         lines = console.render_lines(self._draw(skin), options, style=self.base)
         return [Strip(line, width) for line in lines]
+
+    def watch_has_focus(self, _: bool) -> None:
+        """No style depends on it, so none is worked out again."""
 
     def redraw(self) -> None:
         inputs = self._inputs()
@@ -73,6 +78,10 @@ class Canvas(Widget):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._fit(width, 0))
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """It has no ANSI colours to convert."""
+        return [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
+
     def render_lines(self, crop: Region) -> list[Strip]:
         self._fit(*self.size)
         return super().render_lines(crop)
@@ -86,7 +95,7 @@ class Canvas(Widget):
         rows, skin = None if self.styles.is_auto_height else height, skin_of(self)
         wanted = width, rows, skin, self.base, self.has_focus
         if wanted != self._drawn_for:
-            self._drawn_for = wanted
+            self._drawn_for, self.room = wanted, width
             self._lines = self.paint(width, rows, skin) if width and rows != 0 else []
         return self._lines
 

@@ -28,7 +28,7 @@ class Carousel(Canvas):
 
     def _line(self, skin: Skin) -> Text:
         shown = list(range(len(self.labels)))
-        while len(shown) > 1 and self._width(shown) > self.size.width:
+        while len(shown) > 1 and self._width(shown) > self.room:
             shown.remove(max(shown[0], shown[-1], key=lambda at: abs(at - self.at)))
         parts = [(f" {printable(self.labels[at])} ", at) for at in shown]
         parts = [("←", shown[0] - 1), *parts, ("→", shown[-1] + 1)]

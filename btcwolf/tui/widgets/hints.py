@@ -34,7 +34,7 @@ class Hints(Canvas):
     def _line(self, skin: Skin) -> Text:
         shown = self._shown()
         hints = {binding: self._hint(binding, skin) for binding, _ in shown}
-        room = self.size.width + 1  # the last hint's trailing space can go
+        room = self.room + 1  # the last hint's trailing space can go
         by_need = sorted(hints, key=lambda each: each.action not in ALWAYS)
         for binding in reversed(by_need):
             if sum(hint.cell_len for hint in hints.values()) > room:

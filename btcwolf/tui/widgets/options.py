@@ -87,7 +87,7 @@ class Options(Canvas, can_focus=True):
 
     def _line(self, skin: Skin) -> Text:
         labels = self._labels
-        roomy = self.size.width >= max(sum(len(label) + 4 for label in labels.values()) - 2, 32)
+        roomy = self.room >= max(sum(len(label) + 4 for label in labels.values()) - 2, 32)
         inside, between = " " * (roomy or not self._many), " " * (1 + roomy)
         on, off = "■□" if self._many else "●○"
         parts = []

@@ -1,4 +1,4 @@
-"""Lines as braille dots: reduced to the dot grid here, then drawn by plotext."""
+"""Lines, points and strokes as braille dots."""
 
 import threading
 
@@ -19,72 +19,64 @@ def bins(positions: Floats, count: int) -> Ints:
 
 
 def rasterise(x: Floats, y: Floats, width: int, height: int) -> Ints:
-    """The dots of a line in the unit square, as eight bits a cell. x ascends; NaN is a gap."""
-    present = np.flatnonzero(~np.isnan(x + y))
-    if len(present) == 0:
+    """The dots of a line in the unit square, as eight bits a cell. x ascends; NaN is a gap.
+
+    Each column of dots is filled between the extremes that the line reaches in it.
+    """
+    columns, rows = width * DOTS_ACROSS, height * DOTS_UP
+    x, y = x[~np.isnan(x)], y[~np.isnan(x)].clip(0, 1)
+    if len(x) == 0:
         return np.zeros((height, width), dtype=np.int64)
-    across, up = bins(x[present], width * DOTS_ACROSS), bins(y[present], height * DOTS_UP)
-    return _draw(*_corners(*_extremes(across, up, present)), width, height)
-
-
-def strokes(starts: Floats, ends: Floats, width: int, height: int) -> Ints:
-    """The dots of straight strokes, in any direction, between points of the unit square."""
-    shares = np.linspace(0, 1, max(width * DOTS_ACROSS, height * DOTS_UP))[:, None, None]
-    points = (starts + shares * (ends - starts)).reshape(-1, 2)
-    return scattered(points[:, 0], points[:, 1], width, height)
+    own, (low, high) = bins(x, columns), np.full((2, columns), np.nan)
+    firsts = np.flatnonzero(np.diff(own, prepend=-1))
+    low[own[firsts]], high[own[firsts]] = np.fmin.reduceat(y, firsts), np.fmax.reduceat(y, firsts)
+    borders = np.interp(np.arange(columns + 1) / columns, x, y, np.nan, np.nan)
+    left, right = borders[:-1], borders[1:]
+    # Without a point of its own, a column has at least the dot that the line passes midway.
+    low, high = (np.where(np.isnan(each), (left + right) / 2, each) for each in (low, high))
+    low, high = (np.floor(each * rows).clip(0, rows - 1) for each in (low, high))
+    # A dot beside a border belongs to the side on which the line crosses the dot's middle.
+    low = np.minimum(low, np.fmin(np.ceil(np.fmin(left, right) * rows - 0.5), rows))
+    high = np.maximum(high, np.fmax(np.floor(np.fmax(left, right) * rows - 0.5), -1))
+    levels = np.arange(rows)[::-1, None]
+    return _packed((low <= levels) & (levels <= high))
 
 
 def scattered(x: Floats, y: Floats, width: int, height: int) -> Ints:
     """The dots of separate points in the unit square."""
     known = np.isfinite(x + y)
-    x, y = x[known], y[known]
-    rows, down = np.divmod(height * DOTS_UP - 1 - bins(y, height * DOTS_UP), DOTS_UP)
-    columns, across = np.divmod(bins(x, width * DOTS_ACROSS), DOTS_ACROSS)
-    dots = np.zeros((height, width), dtype=np.int64)
-    np.bitwise_or.at(dots, (rows, columns), np.array(BITS)[across, down])
-    return dots
+    lit = np.zeros((height * DOTS_UP, width * DOTS_ACROSS), dtype=bool)
+    lit[bins(y[known], len(lit)), bins(x[known], lit.shape[1])] = True
+    return _packed(lit[::-1])
 
 
-def _extremes(across: Ints, up: Ints, sources: Ints) -> tuple[Ints, Mask]:
-    """The lowest and highest dot of each column, and whether each joins the one before."""
-    firsts = np.flatnonzero(np.diff(across, prepend=-1))
-    lasts = np.append(firsts[1:], len(up)) - 1
-    low, high = np.minimum.reduceat(up, firsts), np.maximum.reduceat(up, firsts)
-    ends = np.where(up[firsts] <= up[lasts], [low, high], [high, low]).T
-    joined = np.ones(ends.shape, dtype=bool)
-    joined[0, 0] = False
-    joined[1:, 0] = sources[firsts[1:]] == sources[lasts[:-1]] + 1
-    return np.column_stack([across[firsts].repeat(2), ends.ravel()]), joined.ravel()
+def strokes(starts: Floats, ends: Floats, width: int, height: int) -> Ints:
+    """The dots of straight strokes, in any direction, between points of the unit square."""
+    import plotext  # slow to import, and only the hunt needs it
 
-
-def _corners(dots: Ints, joined: Mask) -> tuple[Ints, Mask]:
-    """Drop repeats and the middles of straight runs, since plotext's time goes by the point."""
-    moved = np.diff(dots, axis=0, prepend=-1).any(axis=1)
-    dots, joined = dots[moved], joined[moved]
-    steps = np.diff(dots, axis=0)
-    keep = np.ones(len(dots), dtype=bool)
-    keep[1:-1] = (steps[1:] != steps[:-1]).any(axis=1) | ~joined[1:-1] | ~joined[2:]
-    return dots[keep], joined[keep]
-
-
-def _draw(dots: Ints, joined: Mask, width: int, height: int) -> Ints:
-    import plotext  # slow to import, and charts without lines do not need it
-
-    x, y = (dots + 0.5).T.tolist()
+    sizes = width * DOTS_ACROSS, height * DOTS_UP
+    points = np.hstack([starts, ends])[np.isfinite(starts + ends).all(axis=1)].reshape(-1, 2)
+    x, y = ((bins(each, size) + 0.5).tolist() for each, size in zip(points.T, sizes, strict=True))
     with _figure_lock:
         plotext.terminal.limit(False, False)
         figure = plotext.figure
         figure.clear.data()
         figure.plot_size(width, height)
         figure.axes(False)
-        for axis, size in (("x", width * DOTS_ACROSS), ("y", height * DOTS_UP)):
+        for axis, size in zip("xy", sizes, strict=True):
             figure.ruler(axis).frequency(0).lim(0, size).alignment(lim="edge")
         signal = figure.signal(x, y, marker="braille")
-        for index in np.flatnonzero(joined).tolist():
-            signal.line(index)
+        for end in range(1, len(x), 2):
+            signal.line(end)
         text = figure.draw(signal).build().string(colorless=True)
     codes = np.frombuffer(text.replace("\n", "").encode("utf-32-le"), dtype="<i4")
     return np.maximum(codes.astype(np.int64) - BRAILLE, 0).reshape(height, width)
+
+
+def _packed(lit: Mask) -> Ints:
+    """Dots, from the top left, as cells."""
+    cells = lit.reshape(len(lit) // DOTS_UP, DOTS_UP, -1, DOTS_ACROSS)
+    return np.asarray(np.einsum("rdca,ad->rc", cells, BITS), dtype=np.int64)
 
 
 def _likeness(bits: int) -> str:

@@ -29,7 +29,7 @@ class Transport(Canvas):
 
     @property
     def _cells(self) -> int:
-        return max(self.size.width - BUTTON_CELLS - COUNTER_CELLS, 2)
+        return max(self.room - BUTTON_CELLS - COUNTER_CELLS, 2)
 
     def _line(self, skin: Skin) -> Text:
         playback, key = self._playback(), skin.style("price", bold=True)

@@ -97,6 +97,11 @@ class ResultsPane(Pane, can_focus=False):
         if not event.key.isdigit():
             await self._scoring.first()
 
+    def prepare(self) -> None:
+        """Out of sight, a run is scored as it starts and ends, and not after each system."""
+        if not (self.session.running and self._scoring.is_current):
+            self._scoring.follow()
+
     def update(self) -> None:
         self._scoring.follow()
         standings, empty = self.standings, self.session.run is None

@@ -22,6 +22,11 @@ class Scoring:
         self._idle = asyncio.Event()
         self._idle.set()
 
+    @property
+    def is_current(self) -> bool:
+        """Whether it follows the run on show, if perhaps some systems behind."""
+        return self._activity is self._session.shown and self._run is not None
+
     def follow(self) -> None:
         """A growing run keeps its last standings until the next are ready. Another run does not."""
         shown, run = self._session.shown, self._session.run

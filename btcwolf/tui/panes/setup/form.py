@@ -45,7 +45,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._rows: dict[tuple[str, ...], Widget] = {}
         self.unfolded = False
         self.more = More(self._draw_more, lambda: self.unfolded, classes="words")
-        self._complaints = {name: Label(classes="mistake", markup=False) for name in SPECS}
+        self._complaints: dict[str, Label] = {}
         self._mistakes: dict[str, str] = {}
 
     def compose(self) -> ComposeResult:
@@ -55,7 +55,6 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
                 for names in rows:
                     row = self._rows[names] = HorizontalGroup(*self._cells(names), classes="row")
                     yield row
-                    yield from (self._complaints[name] for name in names)
                 if title == "Study":
                     yield self.more
 
@@ -73,9 +72,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
             widget.display = choices["kind"] == "file"
         for name in {*mistakes, *self._mistakes}:
             if mistakes.get(name) != self._mistakes.get(name):
-                self._complaints[name].update(printable(mistakes.get(name, "")))
-                self._complaints[name].display = name in mistakes
-                self._labels[name].set_class(name in mistakes, "-wrong")
+                self._complain(name, mistakes.get(name, ""))
         self._mistakes = mistakes
 
     def fill(self, choices: dict[str, str]) -> None:
@@ -125,6 +122,15 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         if event.input.id in SOURCE_FIELDS:
             self._session.read(asked=True)
         self.action_leave()
+
+    def _complain(self, name: str, words: str) -> None:
+        if name not in self._complaints:
+            row = next(row for names, row in self._rows.items() if name in names)
+            self._complaints[name] = Label(classes="mistake", markup=False)
+            self.mount(self._complaints[name], after=row)
+        self._complaints[name].update(printable(words))
+        self._complaints[name].display = bool(words)
+        self._labels[name].set_class(bool(words), "-wrong")
 
     def _write(self, field: Field, text: str) -> None:
         with field.prevent(Input.Changed):

@@ -78,9 +78,6 @@ class SetupPane(Pane, can_focus=False):
             yield Vertical(self._chart, facts)
         yield Canvas(self._draw_command, self._told, id="command", classes="caption")
 
-    def on_mount(self) -> None:
-        self.form.unfolded = self.app.size.height >= 50
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "resume" or self.offer.stands
 
@@ -120,6 +117,7 @@ class SetupPane(Pane, can_focus=False):
 
     def action_fold(self) -> None:
         self.form.fold(not self.form.unfolded)
+        self.set_class(self.form.unfolded, "-unfolded")
         if self.form.unfolded:
             self.form.call_after_refresh(self.form.scroll_end, animate=False)
 
