@@ -7,6 +7,7 @@ from btcwolf.errors import BtcwolfError, InputError, SourceError
 
 if TYPE_CHECKING:
     from btcwolf.api.audit import audit
+    from btcwolf.api.batch import batch
     from btcwolf.api.forecast import forecast
     from btcwolf.api.functions import Result, decompose, load_prices, run
     from btcwolf.api.score import score
@@ -21,6 +22,7 @@ __all__ = [
     "Result",
     "SourceError",
     "audit",
+    "batch",
     "decompose",
     "forecast",
     "load_prices",
@@ -28,7 +30,8 @@ __all__ = [
     "score",
     "watch",
 ]
-_HOMES = {"CausalModes": "transformer"} | {n: n for n in ("audit", "forecast", "score", "watch")}
+_HOMES = {name: name for name in ("audit", "batch", "forecast", "score", "watch")}
+_HOMES["CausalModes"] = "transformer"
 
 
 def __getattr__(name: str) -> object:

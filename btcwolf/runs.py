@@ -140,6 +140,10 @@ class Run:
 
     @cached_property
     def winners(self) -> list[System]:
+        return [system for system in self.ranking if self.is_win(self.board.scores[system])]
+
+    def is_win(self, scores: Scores) -> bool:
         """Beating the last bar's volatility is no feat, so there the baselines are the bar."""
-        win = "beats_baseline" if self.settings.target == VOLATILITY else "beats_naive"
-        return [system for system in self.ranking if getattr(self.board.scores[system], win)]
+        return bool(
+            scores.beats_baseline if self.settings.target == VOLATILITY else scores.beats_naive
+        )

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from btcwolf.dates import as_typed
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.decompose.modes import find_modes
 from btcwolf.engine.settings import DEFAULT_FEE, Settings
@@ -80,8 +79,7 @@ def load_prices(
     exchange: str | None = None,
 ) -> pd.DataFrame:
     """Bars by date, from a file, a ticker or, with neither, the bundled sample."""
-    given = data, ticker, column, symbol, start, end, sheet, exchange
-    bars = load(Source(*(None if each is None else as_typed(each) for each in given))).bars
+    bars = load(Source.of(data, ticker, column, symbol, start, end, sheet, exchange)).bars
     columns = {name.title(): column for name, column in vars(bars).items() if name != "times"}
     extra = [name for name in ("Open", "Volume") if not np.isnan(columns[name]).all()]
     frame = pd.DataFrame(columns, pd.DatetimeIndex(bars.times, name="Date"))

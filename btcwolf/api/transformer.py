@@ -14,7 +14,6 @@ from btcwolf.engine.methods import Method
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.workers import Workers
 from btcwolf.errors import InputError
-from btcwolf.jobs.executors import local_cores
 from btcwolf.jobs.methods import choose_decomposition
 
 
@@ -53,8 +52,7 @@ class CausalModes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         levels = self._levels(X)
         known = np.concatenate([self._before(_dates(X)), levels])
         padded = np.pad(known, (len(levels) + self.window - 1 - len(known), 0), mode="edge")
-        with local_cores(None) as pool:
-            return features(padded, self.window - 1, *self._study(), Workers(pool))
+        return features(padded, self.window - 1, *self._study(), Workers.on())
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         return np.array(feature_names(*self._study()), object)

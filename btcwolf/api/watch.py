@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from btcwolf.api.functions import Moment, Prices
-from btcwolf.dates import as_typed
 from btcwolf.errors import InputError
 from btcwolf.jobs.watch import Request, Row, Unusable, Watched
 from btcwolf.prices.load import from_pandas
@@ -35,8 +34,7 @@ def watch(
 
     `data` may instead map names to prices in pandas, and then goes alone.
     """
-    given = column, symbol, start, end, sheet, exchange
-    shared = Source(None, None, *(None if each is None else as_typed(each) for each in given))
+    shared = Source.of(None, None, column, symbol, start, end, sheet, exchange)
     files = [] if isinstance(data, Mapping) else _listed(data)
     request = Request(files, _listed(ticker), shared, offline, save, add, _listed(remove))
     if not isinstance(data, Mapping):

@@ -1,24 +1,21 @@
 """`btcwolf batch`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Context
 
 from btcwolf.cli import options
-from btcwolf.cli.command import Group
 from btcwolf.cli.exits import Exit, code_of
 from btcwolf.cli.options import option
 from btcwolf.engine.settings import DEFAULT_FEE
 from btcwolf.errors import flag
-from btcwolf.prices.source import Source
+from btcwolf.prices.source import several
 
 if TYPE_CHECKING:
     from btcwolf.jobs.batch import Batch
     from btcwolf.jobs.execution import Execution
 
-Many = list[str] | None
 ReportOption = Annotated[
     Path | None, option("Output", "Write tables, figures and forecasts for a paper.", "FOLDER")
 ]
@@ -26,12 +23,12 @@ ReportOption = Annotated[
 
 def batch(
     ctx: Context,
-    shared: Annotated[Source, Group(options.source_options, without=("data", "ticker"))],
+    shared: options.SharedSourceOptions,
     systems: options.SystemOptions,
     settings: options.StudyOptions,
     execution: options.ExecutionOptions,
-    data: Annotated[Many, option("Source", "A price file; repeat it for more.", "FILE")] = None,
-    ticker: Annotated[Many, option("Source", "A Yahoo symbol; likewise.", "SYMBOL")] = None,
+    data: options.FilesOption = None,
+    ticker: options.TickersOption = None,
     seeds: Annotated[int, option("Study", "How many seeds, from --seed up.", "N")] = 1,
     windows: Annotated[int, option("Study", "How many successive test periods.", "N")] = 1,
     scheduler: Annotated[str | None, option("Work", "A Dask scheduler.", "ADDRESS")] = None,
@@ -52,9 +49,7 @@ def batch(
     from btcwolf.cli.show import conclude
     from btcwolf.jobs.batch import plan
 
-    sources = [replace(shared, data=file) for file in data or []]
-    fetched = replace(shared, symbol=None, sheet=None, exchange=None)
-    sources += [replace(fetched, ticker=symbol) for symbol in ticker or []]
+    sources = [each.with_options(shared) for each in several(data or [], ticker or [])]
     work = plan(sources or [shared], systems, settings, fee, seeds=seeds, windows=windows)
     for name, problem in work.problems:
         say(f"Left out {name}: {problem.worded(flag)}", "bad")

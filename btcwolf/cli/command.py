@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
 import typer
@@ -27,8 +28,10 @@ _GIVEN_ONCE = {
     **dict.fromkeys(("stop", "take_profit"), ""),
     **dict.fromkeys(("predictions", "output", "report"), ""),
 }
+STDOUT = Path("/dev/stdout")
 _READERS: dict[type, tuple[Callable[[Any], object], str]] = {
     int: (int, "a whole number"),
+    Path: (lambda name: STDOUT if name == "-" else Path(name), "a file"),
     bool: (lambda value: SWITCH[str(value).lower()], "true or false"),
 }
 

@@ -6,7 +6,6 @@ from typing import Annotated
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit, code_of
 from btcwolf.cli.options import option
-from btcwolf.cli.run import PredictionsOption
 from btcwolf.errors import InputError, StoreError
 from btcwolf.prices.source import LIVE_TICKER, Source
 
@@ -42,7 +41,7 @@ def forecast(
     risk: RiskOption = None,
     price: PriceOption = None,
     format: options.FormatOption = "table",
-    predictions: PredictionsOption = None,
+    predictions: options.PredictionsOption = None,
 ) -> Exit:
     """Forecast ranges and risks, one or more bars ahead.
 

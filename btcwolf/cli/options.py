@@ -1,6 +1,7 @@
 """The options that commands share."""
 
 from inspect import Parameter, Signature
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -96,6 +97,10 @@ def execution_options(
 
 
 SourceOptions = Annotated[Source, Group(source_options)]
+SharedSourceOptions = Annotated[Source, Group(source_options, without=("data", "ticker"))]
+Many = list[str] | None
+FilesOption = Annotated[Many, option("Source", "A price file; repeat it for more.", "FILE")]
+TickersOption = Annotated[Many, option("Source", "A Yahoo symbol; likewise.", "SYMBOL")]
 SystemOptions = Annotated[tuple[System, ...], Group(system_options)]
 StudyOptions = Annotated[Settings, Group(study_options)]
 EveryProtocolOptions = Annotated[Settings, Group(study_options, without=("protocol",))]
@@ -108,3 +113,10 @@ ExecutionOptions = Annotated[Execution, Group(execution_options)]
 Format = Literal["table", "json", "csv"]
 FormatOption = Annotated[Format, option("Output", "table, json or csv.", "NAME")]
 FeeOption = Annotated[str, option("Output", "Cost of a trade, in percent.", "PERCENT")]
+CompareOption = Annotated[
+    bool, option("Output", "Add tests between systems, direction and returns.", "", "--compare")
+]
+PlotOption = Annotated[bool, option("Output", "Draw forecasts and convergence.", "", "--plot")]
+PredictionsOption = Annotated[
+    Path | None, option("Output", "Write every test forecast as CSV.", "FILE")
+]

@@ -44,7 +44,7 @@ class _Bars:
             say(COMPILING, "muted")
         elif isinstance(event, Started):
             self._planned += len(run.systems)
-        elif isinstance(event, Progressed):
+        elif isinstance(event, Progressed) and not progress.disable:
             if event.system not in self._active:
                 self._active[event.system] = progress.add_task("", total=1)
             text = f"{event.system.label}: {event.stage}"

@@ -1,20 +1,8 @@
 """`btcwolf run`."""
 
-from pathlib import Path
-from typing import Annotated
-
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit
-from btcwolf.cli.options import option
 from btcwolf.engine.settings import DEFAULT_FEE
-
-CompareOption = Annotated[
-    bool, option("Output", "Add tests between systems, direction and returns.", "", "--compare")
-]
-PlotOption = Annotated[bool, option("Output", "Draw forecasts and convergence.", "", "--plot")]
-PredictionsOption = Annotated[
-    Path | None, option("Output", "Write every test forecast as CSV.", "FILE")
-]
 
 
 def run(
@@ -23,9 +11,9 @@ def run(
     settings: options.StudyOptions,
     execution: options.ExecutionOptions,
     format: options.FormatOption = "table",
-    predictions: PredictionsOption = None,
-    plot: PlotOption = False,
-    compare: CompareOption = False,
+    predictions: options.PredictionsOption = None,
+    plot: options.PlotOption = False,
+    compare: options.CompareOption = False,
     fee: options.FeeOption = str(DEFAULT_FEE),
 ) -> Exit:
     """Backtest systems against the naive forecast.

@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Argument
 
 from btcwolf.cli import options
+from btcwolf.cli.command import STDOUT
 from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import option
-from btcwolf.cli.run import CompareOption, PlotOption, PredictionsOption
 from btcwolf.errors import InputError
 
 TABLE_ROWS = 20
@@ -47,9 +47,9 @@ def list_runs(
 def show(
     run_id: RunId,
     format: options.FormatOption = "table",
-    predictions: PredictionsOption = None,
-    plot: PlotOption = False,
-    compare: CompareOption = False,
+    predictions: options.PredictionsOption = None,
+    plot: options.PlotOption = False,
+    compare: options.CompareOption = False,
 ) -> None:
     """Show a saved run, as `run` showed it."""
     from btcwolf.cli.output import say
@@ -117,7 +117,9 @@ def export(
     from btcwolf.store import runs
     from btcwolf.views.export import EXPORTS, export_named
 
-    chosen = EXPORTS[export_named(kind or (output.suffix if output else "csv"))]
+    chosen = EXPORTS[
+        export_named(kind or (output.suffix if output and output != STDOUT else "csv"))
+    ]
     text = chosen.render(runs.load(_number(run_id)))
     if output:
         write_output(output, text)

@@ -5,7 +5,6 @@ from typing import Annotated
 from btcwolf.cli import options
 from btcwolf.cli.exits import Exit
 from btcwolf.cli.options import option
-from btcwolf.cli.run import CompareOption, PlotOption, PredictionsOption
 from btcwolf.engine.settings import DEFAULT_FEE
 from btcwolf.errors import InputError, flag, worded
 from btcwolf.jobs.execution import Execution
@@ -23,9 +22,9 @@ def score(
     ] = None,
     target: Annotated[Text, option("Forecasts", "price, or volatility in percent.", "NAME")] = None,
     format: options.FormatOption = "table",
-    predictions: PredictionsOption = None,
-    plot: PlotOption = False,
-    compare: CompareOption = False,
+    predictions: options.PredictionsOption = None,
+    plot: options.PlotOption = False,
+    compare: options.CompareOption = False,
     fee: options.FeeOption = str(DEFAULT_FEE),
 ) -> Exit:
     """Judge forecasts made anywhere, as `run` judges ours.

@@ -31,7 +31,7 @@ def _print(page: Page, made: Forecast) -> None:
     for risk in made.risks:
         _print_horizon(page, made, risk)
     page.line(tables.NOTE, "muted")
-    if made.first.exits and not (series.bars.high > series.bars.low).any():
+    if made.first.exits and not series.bars.has_ranges:
         page.line(words.CLOSES_ONLY, "muted")
 
 

@@ -37,7 +37,7 @@ def tui(
       btcwolf tui --data prices.csv --decomp vmd,emd
       btcwolf tui --ticker ETH-USD --theme light
     """
-    from btcwolf.tui.choices import KINDS, as_text
+    from btcwolf.tui.choices import KINDS, as_text, kind_of
     from btcwolf.tui.launch import launch
 
     options.system_options(decomp, model, space)  # a mistyped name is refused, as it is by `run`
@@ -45,7 +45,7 @@ def tui(
     values |= {"decomp": decomp, "model": model, "fee": fee, "theme": theme}
     values["space"] = " ".join("".join(axis.split()) for axis in space or ())
     given = as_text({n: v for n, v in values.items() if options.origin(ctx, n) != "DEFAULT"})
-    kind = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
+    kind = kind_of(given)
     for name in given.keys() & asdict(source).keys() - {*KINDS[kind]}:
         raise InputError(f"--{name} does not go with a {kind} as the source.", name)
     if execution.fresh:

@@ -3,26 +3,24 @@
 from typing import TYPE_CHECKING, Annotated
 
 from btcwolf.cli import options
-from btcwolf.cli.command import Group
 from btcwolf.cli.exits import Exit, code_of
 from btcwolf.cli.options import option
 from btcwolf.errors import flag
-from btcwolf.prices.source import Source
 
 if TYPE_CHECKING:
     from btcwolf.jobs.watch import Row
 
-Many = list[str] | None
-
 
 def watch(
-    shared: Annotated[Source, Group(options.source_options, without=("data", "ticker"))],
-    data: Annotated[Many, option("Source", "A price file; repeat it for more.", "FILE")] = None,
-    ticker: Annotated[Many, option("Source", "A Yahoo symbol; likewise.", "SYMBOL")] = None,
+    shared: options.SharedSourceOptions,
+    data: options.FilesOption = None,
+    ticker: options.TickersOption = None,
     offline: Annotated[bool, option("Source", "Tickers from the cache.", "", "--offline")] = False,
     save: Annotated[bool, option("List", "Make these the saved list.", "", "--save")] = False,
     add: Annotated[bool, option("List", "Add these to the saved list.", "", "--add")] = False,
-    remove: Annotated[Many, option("List", "Take an asset off the saved list.", "NAME")] = None,
+    remove: Annotated[
+        options.Many, option("List", "Take an asset off the saved list.", "NAME")
+    ] = None,
     format: options.FormatOption = "table",
 ) -> Exit:
     """Show many assets' next range and risk at a glance. With no source, the saved list.
@@ -34,13 +32,10 @@ def watch(
       btcwolf watch --data funds.csv --symbol VTI --add
     """
     from btcwolf.cli.output import say
-    from btcwolf.cli.progress import COMPILING
-    from btcwolf.engine.compiled import on_compile
     from btcwolf.jobs.watch import Request, Unusable
 
     request = Request(data or [], ticker or [], shared, offline, save, add, remove or [])
-    with on_compile(lambda: say(COMPILING, "muted")):
-        rows, change = request.carry_out()
+    rows, change = request.carry_out()
     _show(rows, format)
     failed = [row for row in rows if isinstance(row, Unusable)]
     for row in failed:

@@ -36,6 +36,10 @@ class Bars:
     def of_closes(cls, times: Times, close: Floats) -> "Bars":
         return cls(times.astype("datetime64[s]"), close)
 
+    @property
+    def has_ranges(self) -> bool:
+        return bool((self.high > self.low).any())
+
     def __len__(self) -> int:
         return len(self.close)
 

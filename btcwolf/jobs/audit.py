@@ -1,7 +1,6 @@
 """How much of a system's apparent accuracy is look-ahead, and the proof of it."""
 
 import math
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -18,7 +17,6 @@ from btcwolf.engine.workers import Workers
 from btcwolf.errors import Cancelled
 from btcwolf.jobs.backtest import under_protocols
 from btcwolf.jobs.execution import Execution
-from btcwolf.jobs.executors import local_cores
 from btcwolf.prices.series import PriceSeries
 from btcwolf.runs import Run
 
@@ -50,14 +48,13 @@ def audit(
 
     real = runs_on(series, execution)
     walk = runs_on(_random_walk_like(series, settings.seed), replace(execution, save=False))
-    with local_cores(execution.jobs) as pool:
-        workers = Workers(pool, execution.cancel or threading.Event())
-        probes = {
-            (decomp, protocol): _probe(series.bars, decomp, run.settings, workers)
-            for decomp in dict.fromkeys(system.decomp for system in systems)
-            for protocol, run in real.items()
-            if any(system.decomp == decomp for system in run.results)
-        }
+    workers = Workers.on(execution.jobs, execution.cancel)
+    probes = {
+        (decomp, protocol): _probe(series.bars, decomp, run.settings, workers)
+        for decomp in dict.fromkeys(system.decomp for system in systems)
+        for protocol, run in real.items()
+        if any(system.decomp == decomp for system in run.results)
+    }
     return Audit(real, walk, probes)
 
 

@@ -1,10 +1,11 @@
 """Many series, periods, systems and seeds, on any executor: local threads or a Dask cluster."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from btcwolf.jobs.portable import PortableStudy, perform
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
-from btcwolf.runs import Run
+from btcwolf.runs import Run, read_fee
 
 MOST_REPEATS = 1000  # of seeds, and of periods
 
@@ -76,21 +77,23 @@ def plan(
     sources: Sequence[Source],
     systems: Sequence[System],
     settings: Settings,
-    fee: str,
+    fee: float | str,
     *,
     seeds: int = 1,
     windows: int = 1,
+    read: Callable[[Source], PriceSeries] = load,
 ) -> Batch:
     for option, count in {"seeds": seeds, "windows": windows}.items():
-        if not 1 <= count <= MOST_REPEATS:
-            raise InputError(f"{named(option)} takes 1 to {MOST_REPEATS}, not {count}.", option)
+        if not (isinstance(count, Integral) and 1 <= count <= MOST_REPEATS):
+            raise InputError(f"{named(option)} takes 1 to {MOST_REPEATS}, not {count!r}.", option)
+    fee = read_fee(fee)
     variants = [replace(settings, seed=settings.seed + offset) for offset in range(seeds)]
     batch = Batch([], [])
     for source in dict.fromkeys(sources):
         try:
             tests = [
                 [Run.plan(series, systems, replace(sized, seed=v.seed), fee) for v in variants]
-                for series, sized in periods(load(source), settings, windows)
+                for series, sized in periods(read(source), settings, windows)
             ]
             batch.assets.append(Asset(source, _file_hash(source), tests))
         except (InputError, SourceError) as error:

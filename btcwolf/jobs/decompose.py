@@ -7,7 +7,6 @@ from btcwolf.engine.decompose.modes import Modes, find_modes
 from btcwolf.engine.methods import Method
 from btcwolf.engine.settings import Settings
 from btcwolf.engine.workers import Workers
-from btcwolf.jobs.executors import local_cores
 from btcwolf.prices.series import PriceSeries
 
 
@@ -22,6 +21,6 @@ def decompose_series(
 ) -> Modes:
     from btcwolf.engine.compiled import on_compile
 
-    with local_cores(None) as pool, on_compile(compiling):
-        workers = Workers(pool, stop=cancel or threading.Event())
+    with on_compile(compiling):
+        workers = Workers.on(stop=cancel)
         return find_modes(series.bars.close, decomp, settings, workers, causal=causal)

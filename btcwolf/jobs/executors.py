@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from btcwolf.engine.backtest.threads import available_cores
+from btcwolf.engine.workers import available_cores
 from btcwolf.errors import InputError, SourceError
 
 CONNECT_SECONDS, WATCH_SECONDS = 4, 1

@@ -11,7 +11,6 @@ import numpy as np
 from btcwolf.engine.evaluate.scoreboard import NAIVE
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.engine.methods import System
-from btcwolf.engine.settings import VOLATILITY
 from btcwolf.runs import Run
 
 Forecaster = System | str  # naive, the baselines and the combination go by name
@@ -89,5 +88,4 @@ def _finishes(run: Run, systems_only: bool) -> Iterator[tuple[Forecaster, Finish
 def _won(run: Run, who: Forecaster) -> bool:
     if isinstance(who, System):
         return who in run.winners
-    scores = run.extra_scores.get(who, run.board.naive)
-    return bool(scores.beats_baseline if run.settings.target == VOLATILITY else scores.beats_naive)
+    return run.is_win(run.extra_scores.get(who, run.board.naive))

@@ -9,11 +9,12 @@ import numpy as np
 from btcwolf.engine.arrays import Floats
 from btcwolf.engine.backtest.prediction import Prediction
 from btcwolf.engine.backtest.risk_record import RiskRecord
+from btcwolf.engine.backtest.split import check_horizon
 from btcwolf.engine.backtest.targets import Target
 from btcwolf.engine.bars import Scale
 from btcwolf.engine.risk.distribution import LEVELS
 from btcwolf.engine.risk.touch import ABOVE, BELOW
-from btcwolf.errors import InputError, named
+from btcwolf.errors import InputError
 from btcwolf.jobs.trade import Trade
 from btcwolf.prices.series import PriceSeries
 
@@ -127,9 +128,7 @@ class Risk:
 
     def further(self, horizon: int) -> "Risk":
         """The volatility model's figures for another horizon, sharing the one-bar work."""
-        if horizon > (most := longest_horizon(self.series)):
-            message = f"takes at most a tenth of the series, {most:,} here, not {horizon:,}."
-            raise InputError(f"{named('horizon')} {message}", "horizon")
+        check_horizon(self.series.bars, horizon)
         if horizon == self.horizon:
             return self
         target = self.target.further(self.series.next_times(horizon))
@@ -171,7 +170,3 @@ def assess(series: PriceSeries, horizons: Sequence[int] = (1,)) -> list[Risk]:
     target = Target(bars, series.next_times(1), 4 * len(bars) // 5, 1, series.coarse)
     one_bar = Risk(series, Prediction(target, target.naive))
     return [one_bar.further(horizon) for horizon in horizons]
-
-
-def longest_horizon(series: PriceSeries) -> int:
-    return len(series.bars) // 10

@@ -12,7 +12,7 @@ from btcwolf.jobs.risk import Risk, assess
 from btcwolf.prices import clock
 from btcwolf.prices.load import load
 from btcwolf.prices.series import PriceSeries
-from btcwolf.prices.source import Source
+from btcwolf.prices.source import Source, several
 from btcwolf.prices.wording import counted
 
 
@@ -83,11 +83,11 @@ class Request:
 
     def carry_out(self) -> tuple[list[Row], str | None]:
         """The rows, and what became of the saved list if it was to change."""
-        given = [*(Source(data=f) for f in self.data), *(Source(ticker=t) for t in self.tickers)]
+        given = several(self.data, self.tickers)
         self._check(given)
         if self.remove:
             watchlist.remove(self.remove)
-        sources = [watchlist.with_options(s, self.options) for s in given or watchlist.saved()]
+        sources = [each.with_options(self.options) for each in given or watchlist.saved()]
         rows = list(watch(sources, offline=self.offline))
         if not (self.save or self.add or self.remove):
             return rows, None

@@ -36,7 +36,7 @@ def saved() -> list[Source]:
 def save(sources: Sequence[Source]) -> None:
     """Make these the list."""
     check_savable(sources)
-    entries = [_given(source) for source in dict.fromkeys(map(absolute, sources))]
+    entries = [source.given for source in dict.fromkeys(map(absolute, sources))]
     path = list_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -64,13 +64,6 @@ def remove(names: Sequence[str]) -> None:
         known = f"It has {', '.join(listed)}." if listed else "It is empty."
         raise InputError(f"The watchlist has no {unknown[0]}. {known}", "remove")
     save([source for name, source in listed.items() if name not in names])
-
-
-def with_options(source: Source, options: Source) -> Source:
-    """The source, with those of the options that are given and that apply to its kind."""
-    if source.ticker is not None:
-        options = replace(options, symbol=None, sheet=None, exchange=None)
-    return replace(source, **_given(options))
 
 
 def by_name(sources: Sequence[Source]) -> dict[str, Source]:
@@ -110,10 +103,6 @@ def absolute(source: Source) -> Source:
     path = Path(os.path.expanduser(source.data)).absolute()  # noqa: PTH111 (never raises)
     direct = Path(os.path.realpath(path.parent), path.name) if ".." in path.parts else path
     return replace(source, data=str(direct))
-
-
-def _given(source: Source) -> dict[str, str]:
-    return {name: value for name, value in vars(source).items() if value is not None}
 
 
 def _source(entry: dict[str, str]) -> Source:

@@ -7,6 +7,8 @@ from btcwolf.engine.arrays import Ints, Mask, Times
 MINUTE, HOUR, DAY, WEEK = 60, 3_600, 86_400, 604_800
 _MONTH = 30.44 * DAY
 _RECENT = 1_000
+A_DAY = np.timedelta64(1, "D")
+MONDAY, FRIDAY, SATURDAY, SUNDAY = 0, 4, 5, 6
 MONDAY_TO_FRIDAY = np.arange(7) < 5
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices import cadence, clock
+from btcwolf.prices.cadence import A_DAY
 from btcwolf.prices.exchanges import lookup
 from btcwolf.prices.exchanges.timetable import Timetable
 from btcwolf.prices.schedule import periods, recognition, slots
-from btcwolf.prices.schedule.days import A_DAY
 from btcwolf.prices.schedule.hours import Hours
 from btcwolf.prices.zones import WallClock
 

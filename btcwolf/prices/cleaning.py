@@ -15,7 +15,7 @@ from btcwolf.prices.faults.filler import filler
 from btcwolf.prices.faults.ranges import with_sound_ranges
 from btcwolf.prices.faults.spikes import find_spikes, spells
 from btcwolf.prices.faults.steadiness import coarse_tick
-from btcwolf.prices.faults.zeros import holes
+from btcwolf.prices.faults.zeros import holes, is_price
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
 from btcwolf.prices.wording import counted, dated
@@ -178,7 +178,7 @@ def _refuse_clashes(name: str, bars: Bars) -> None:
 
 
 def _no_prices(rows: Rows, source: Bars, span: Span) -> InputError:
-    times = source.times[np.isfinite(source.close) & (source.close != 0)]
+    times = source.times[is_price(source.close)]
     if not len(times):
         return InputError(f"{rows.name} has no prices in {rows.column}.", "data")
     first, last = times[[0, -1]].astype("datetime64[D]")

@@ -1,6 +1,9 @@
 """Where prices come from. Light to import: the readers load only when they are used."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from btcwolf.dates import as_typed
 
 LIVE_TICKER = "BTC-USD"
 
@@ -20,3 +23,22 @@ class Source:
     end: str | None = None
     sheet: str | None = None
     exchange: str | None = None
+
+    @classmethod
+    def of(cls, *given: object) -> "Source":
+        """From Python's own values, such as paths and dates."""
+        return cls(*(None if each is None else as_typed(each) for each in given))
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def with_options(self, options: "Source") -> "Source":
+        """With those of the options that are given and that apply to its kind."""
+        if self.ticker is not None:
+            options = replace(options, symbol=None, sheet=None, exchange=None)
+        return replace(self, **options.given)
+
+
+def several(files: Iterable[str], tickers: Iterable[str]) -> list[Source]:
+    return [*(Source(data=file) for file in files), *(Source(ticker=each) for each in tickers)]

@@ -19,17 +19,17 @@ def dated(times: Times) -> str:
     )
 
 
-def printable(text: str) -> str:
+def one_line(text: str) -> str:
     """A file's own text, made short and safe for one line of a terminal."""
     text = "".join(char if char.isprintable() else " " for char in text[: LONGEST_QUOTE + 1])
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
 
 
 def quoted(text: str) -> str:
-    return f"'{printable(text)}'"
+    return f"'{one_line(text)}'"
 
 
 def listed(choices: Sequence[str]) -> str:
-    shown = ", ".join(map(printable, choices[:MOST_CHOICES]))
+    shown = ", ".join(map(one_line, choices[:MOST_CHOICES]))
     hidden = len(choices) - MOST_CHOICES
     return f"{shown} and {hidden:,} more" if hidden > 0 else shown

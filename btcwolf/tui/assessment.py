@@ -1,6 +1,7 @@
 """One series' risk, kept for each horizon once it is known. Watch hands it on to Forecast."""
 
-from btcwolf.jobs.risk import Risk, longest_horizon
+from btcwolf.engine.backtest.split import longest_horizon
+from btcwolf.jobs.risk import Risk
 from btcwolf.jobs.watch import Watched
 from btcwolf.prices.series import PriceSeries
 
@@ -17,7 +18,7 @@ class Assessment:
     @property
     def horizons(self) -> list[int]:
         """The usual ones, as far as the series is long enough."""
-        return [each for each in HORIZONS if each <= max(longest_horizon(self.series), 1)]
+        return [each for each in HORIZONS if each <= longest_horizon(self.series.bars)]
 
     def watched(self) -> Watched:
         if self._watched is None:

@@ -9,7 +9,7 @@ from btcwolf.engine.settings import DEFAULT_FEE, DEFAULT_TEST_SIZE, OPTIONS, Set
 from btcwolf.errors import InputError, named
 from btcwolf.jobs.methods import choose_methods, choose_systems
 from btcwolf.prices.source import Source
-from btcwolf.views.flags import as_flags
+from btcwolf.views.flags import as_flags, written
 
 Choices = Mapping[str, str]
 
@@ -23,13 +23,11 @@ KINDS = {
 
 
 def as_text(values: Mapping[str, object]) -> dict[str, str]:
-    return {name: "" if value is None else _written(value) for name, value in values.items()}
+    return {name: "" if value is None else written(value) for name, value in values.items()}
 
 
-def _written(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+def kind_of(given: Choices) -> str:
+    return "file" if "data" in given else "ticker" if "ticker" in given else "sample"
 
 
 RUN_DEFAULTS = as_text(

@@ -14,6 +14,7 @@ from btcwolf.tui.choices import (
     SOURCE_FIELDS,
     SPLIT_FIELDS,
     Choices,
+    kind_of,
     own_apart,
     plan_of,
 )
@@ -29,7 +30,7 @@ def opening_choices(given: Choices) -> dict[str, str]:
         if any(name in given for name in group):
             choices |= dict.fromkeys(group, "")
     if any(name in given for name in SOURCE_FIELDS):
-        choices["kind"] = "file" if "data" in given else "ticker" if "ticker" in given else "sample"
+        choices["kind"] = kind_of(given)
     return choices | own_apart(given)
 
 

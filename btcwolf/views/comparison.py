@@ -11,6 +11,7 @@ import numpy as np
 from btcwolf.engine.evaluate.scores import Scores
 from btcwolf.runs import Run
 from btcwolf.views import numbers, scores
+from btcwolf.views.flags import written
 from btcwolf.views.records import Record, settings_of
 from btcwolf.views.table import Column, Row, Table
 
@@ -89,7 +90,7 @@ class Comparison:
 
     def scores_table(self) -> Table:
         """The leading score before and after, and then each score's change."""
-        lead = "qlike_ratio" if scores.is_volatility(self.a) else "rmse_ratio"
+        lead = scores.lead(self.a)
         figures = sorted(scores.every_figure(self.a), key=lambda figure: figure.key != lead)
         columns = [
             Column("Forecaster", left=True),
@@ -140,9 +141,7 @@ def _facts(run: Run) -> Record:
 
 
 def _written(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return numbers.MISSING if value is None else str(value)
+    return numbers.MISSING if value is None else written(value)
 
 
 def _change(pair: Pair, figure: scores.Figure) -> str:

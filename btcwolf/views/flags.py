@@ -15,5 +15,10 @@ def _words(name: str, value: object) -> list[str]:
         return [word for each in value for word in _words(name, each)]
     if isinstance(value, bool):
         return [flag(name if value else f"no_{name}")]
-    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-    return [] if value is None else [flag(name), text]
+    return [] if value is None else [flag(name), written(value)]
+
+
+def written(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -40,6 +40,10 @@ def ratio_title(run: Run) -> str:
     return f"{scores.measure(run)} x {scores.benchmark(run)}"
 
 
+def marked_ratio_title(run: Run) -> str:
+    return ratio_title(run) + " (look-ahead)" * run.settings.look_ahead
+
+
 def convergence(hunt: Sequence[Snapshot]) -> tuple[Floats, Floats]:
     """The best fitness so far, and the pack's median, at each iteration."""
     best = np.array([snapshot.leader_fitness[0] for snapshot in hunt])

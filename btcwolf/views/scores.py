@@ -92,6 +92,11 @@ def is_too_good(run: Run, system: System) -> bool:
     return any(isinstance(finding, TooGood) for finding in run.findings.get(system, ()))
 
 
+def lead(run: Run) -> str:
+    """The key of the leading score."""
+    return "qlike_ratio" if is_volatility(run) else "rmse_ratio"
+
+
 def benchmark(run: Run) -> str:
     """What the leading score is a multiple of."""
     return "HAR" if is_volatility(run) else NAIVE

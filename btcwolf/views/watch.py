@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from btcwolf.engine.risk.distribution import LEVELS
 from btcwolf.errors import flag
 from btcwolf.jobs.watch import Row, Unusable, Watched
 from btcwolf.prices.cadence import DAY, HOUR, MINUTE
 from btcwolf.views import numbers, table
 from btcwolf.views.charts.spark import sparkline
+from btcwolf.views.forecast.data import BOUNDS, bounds
 from btcwolf.views.records import Record, to_csv
 from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import GAP, Column, Table
@@ -16,7 +16,7 @@ from btcwolf.views.table import GAP, Column, Table
 RECENT, NARROWEST = 30, 8  # bars in a sparkline, and the fewest columns that it gets
 FIELDS = (
     *("name", "last", "last_close", "age_hours", "stale", "change", "date"),
-    *(f"{end}{level}" for level in LEVELS for end in ("lo", "hi")),
+    *BOUNDS,
     *("var95", "var99", "volatility", "percentile", "broke_range", "error"),
 )
 _COLUMNS = (
@@ -123,10 +123,8 @@ def _record(row: Watched) -> Record:
 
 
 def _flat(row: Watched) -> Record:
-    flat = _record(row) | {f"var{level}": loss for level, loss in row.var.items()}
-    for level, (low, high) in row.intervals.items():
-        flat |= {f"lo{level}": low, f"hi{level}": high}
-    return flat
+    losses = {f"var{level}": loss for level, loss in row.var.items()}
+    return _record(row) | losses | bounds(row.intervals)
 
 
 def _error(row: Unusable) -> Record:

@@ -9,7 +9,7 @@ from btcwolf.engine.backtest.events import Finished, PackMoved, Progressed
 from btcwolf.engine.methods import System
 from btcwolf.engine.models import knn
 from btcwolf.engine.settings import PROTOCOLS
-from btcwolf.engine.workers import once
+from btcwolf.engine.workers import Workers, once
 from btcwolf.errors import Cancelled
 from btcwolf.jobs.backtest import under_protocols
 from btcwolf.jobs.execution import Execution
@@ -88,3 +88,44 @@ def test_protocols_that_share_a_target_give_what_they_give_alone():
         alone = completed(BARS, settings=small(protocol=protocol), save=False)
         assert run.ratio(*run.systems) == alone.ratio(*alone.systems)
         np.testing.assert_array_equal(run.extras["ar"].points, alone.extras["ar"].points)
+
+
+@pytest.mark.parametrize("cores", [1, 2, 3])
+def test_a_map_keeps_its_order_and_uses_just_the_cores_that_are_spare(cores):
+    workers, all_there, threads = Workers.on(cores), threading.Barrier(cores), set()
+
+    def squared(number):
+        threads.add(threading.get_ident())
+        all_there.wait(30)
+        return number**2
+
+    for _ in range(2):  # the second finds the cores given back
+        threads.clear()
+        assert workers.map(squared, range(12)) == [number**2 for number in range(12)]
+        assert len(threads) == cores
+
+
+def test_a_helpers_failure_is_the_maps():
+    caller, both = threading.get_ident(), threading.Barrier(2)
+
+    def fails_elsewhere(_):
+        both.wait(30)
+        return 1 / (threading.get_ident() == caller)
+
+    with pytest.raises(ZeroDivisionError):
+        Workers.on(2).map(fails_elsewhere, range(2))
+
+
+def test_a_thread_that_waits_for_a_lock_lends_its_core():
+    workers, lock = Workers(), threading.Lock()
+
+    def wait():
+        with workers.holding(lock):
+            return workers.spare.acquire(blocking=False)
+
+    with ThreadPoolExecutor(1) as pool:
+        with workers.holding(lock):
+            still_spare = pool.submit(wait)
+            assert workers.spare.acquire(timeout=30)
+            workers.spare.release()
+        assert not still_spare.result()

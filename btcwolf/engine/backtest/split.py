@@ -44,15 +44,23 @@ class Split:
         return range(stop - count * self.held, stop, self.held)
 
 
+def longest_horizon(bars: Bars) -> int:
+    return max(len(bars) // 10, 1)
+
+
+def check_horizon(bars: Bars, horizon: int) -> None:
+    if horizon > (most := longest_horizon(bars)):
+        message = f"takes at most a tenth of the series, {most:,} here, not {horizon:,}."
+        raise InputError(f"{named('horizon')} {message}", "horizon")
+
+
 def first_test_bar(bars: Bars, settings: Settings, local: Clock | None = None) -> int:
     """Raises InputError, with the remedy, where the series cannot carry a study.
 
     `local` puts a moment in UTC on the clock of bars that have a time of day.
     """
     horizon = settings.horizon
-    if horizon > max(len(bars) // 10, 1):
-        message = f"takes at most a tenth of the series, {len(bars) // 10:,} here, not {horizon:,}."
-        raise InputError(f"{named('horizon')} {message}", "horizon")
+    check_horizon(bars, horizon)
     # Outcomes must be known twice over: for training, and then for validation.
     needed = settings.window + MIN_TRAINING_ROWS + 2 * (horizon - 1)
     if settings.test_start is None:

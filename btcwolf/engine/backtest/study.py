@@ -84,7 +84,7 @@ class Study:
         return SystemResult(system, params, forecasts, tuner.space, tuple(hunt), 0.0)
 
     def _design(self, target: Target, split: Split, decomp: Method, workers: Workers) -> Design:
-        with self._locks[decomp]:
+        with workers.holding(self._locks[decomp]):
             if (target, decomp) not in self._designs:
                 workers.progress(0)
                 found = design(target, split.first, decomp, self.settings, workers)

@@ -3,29 +3,28 @@
 import os
 import threading
 import traceback
+from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
-from queue import Empty, SimpleQueue
+from contextlib import AbstractContextManager
+from itertools import takewhile
 from typing import cast
 
 from btcwolf.engine.backtest.events import Compiling, Event, Failed, Finished
 from btcwolf.engine.backtest.study import Report, Study
 from btcwolf.engine.methods import System
-from btcwolf.engine.workers import Workers
+from btcwolf.engine.workers import Workers, available_cores
 from btcwolf.errors import BtcwolfError, Cancelled
 
 POLL_SECONDS = 0.05
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def one_blas_thread() -> AbstractContextManager[object]:
     """Our threads fill the cores, and BLAS rounds differently with each count of its own."""
-    import scipy.linalg  # noqa: F401  (its own BLAS must be loaded before it can be limited)
     from threadpoolctl import threadpool_limits
+
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1":
+        import scipy.linalg  # noqa: F401  (its own BLAS must be loaded before it can be limited)
 
     return cast("AbstractContextManager[object]", threadpool_limits(1, "blas"))
 
@@ -54,25 +53,32 @@ def stream(
     from btcwolf.engine.compiled import on_compile
 
     jobs = jobs or available_cores()
-    events: SimpleQueue[Event] = SimpleQueue()
-    # Leaders only hand out work and wait, so `jobs` threads compute, however few the systems.
-    leaders, pool = ThreadPoolExecutor(jobs, "system"), ThreadPoolExecutor(jobs, "worker")
-    workers = Workers(pool)
+    events: deque[Event] = deque()
+    ended = threading.Event()  # waking for every event would take the GIL from the workers
+    # Each thread leads a system. When none is left to lead, its core helps the others.
+    leaders, workers = ThreadPoolExecutor(jobs, "system"), Workers()
+    unled = iter(systems)
+
+    def lead() -> None:
+        for system in takewhile(lambda _: not workers.stop.is_set(), unled):
+            events.append(attempt(study, system, workers, events.append))
+            ended.set()
+        workers.spare.release()
+
     try:
-        with one_blas_thread(), on_compile(lambda: events.put(Compiling())):
-            for system in systems:
-                leaders.submit(
-                    lambda one: events.put(attempt(study, one, workers, events.put)), system
-                )
+        with one_blas_thread(), on_compile(lambda: events.append(Compiling())):
+            for _ in range(jobs):
+                leaders.submit(lead)
             left = len(systems)
             while left:
                 if cancel and cancel.is_set():
                     raise Cancelled("Cancelled.")
-                with suppress(Empty):
-                    event = events.get(timeout=POLL_SECONDS)
-                    left -= isinstance(event, Finished | Failed)
-                    yield event
+                if events:
+                    left -= isinstance(events[0], Finished | Failed)
+                    yield events.popleft()
+                else:
+                    ended.wait(POLL_SECONDS)
+                    ended.clear()
     finally:
         workers.stop.set()
-        for threads in (leaders, pool):
-            threads.shutdown(wait=False, cancel_futures=True)
+        leaders.shutdown(wait=False, cancel_futures=True)

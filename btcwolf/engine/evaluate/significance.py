@@ -14,6 +14,11 @@ class Test(NamedTuple):
     statistic: float
     p: float
 
+    @property
+    def p_above(self) -> float:
+        """One-sided: small if the mean is above zero."""
+        return self.p / 2 if self.statistic > 0 else 1 - self.p / 2
+
 
 class Direction(NamedTuple):
     """`accuracy` is in percent; `p` is small when it is better than chance."""
@@ -160,4 +165,4 @@ def _overlapping_direction(rose: Floats, called: Floats, horizon: int) -> float:
     With few outcomes, a bet on return to the mean passes the second test on a random walk.
     """
     tests = (mean_test(rose * each, horizon) for each in (called, called - called.mean()))
-    return max(test.p / 2 if test.statistic > 0 else 1 - test.p / 2 for test in tests)
+    return max(test.p_above for test in tests)

@@ -56,7 +56,7 @@ class Market:
         returns = np.log(closes[self.openings + self.horizon] / closes[self.openings])
         so_far, from_then_on = calls.cumsum() / counts, (returns[::-1].cumsum() / counts)[::-1]
         test = mean_test((calls - so_far) * (returns - from_then_on))
-        return test.p / 2 if test.statistic > 0 else 1 - test.p / 2 if test.statistic else 1.0
+        return test.p_above if test.statistic else 1.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats
+from btcwolf.engine.arrays import Floats, Ints
 from btcwolf.engine.compiled import kernel
 from btcwolf.engine.models import Predictor
 from btcwolf.engine.search.spaces import Params
@@ -24,8 +24,8 @@ def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
         nearest &= ~row_bits
         nearest |= np.arange(len(y))
         distances.sort(axis=1)
-        nearest &= row_bits
-        return np.cumsum(y.take(nearest), axis=1, out=distances)
+        _accumulate(nearest, row_bits, y, distances)
+        return distances
 
     def predict(params: Params) -> Floats:
         k = min(int(params["k"]), len(y))
@@ -47,3 +47,13 @@ def _measure(query: Floats, columns: Floats, metric: int, distances: Floats) -> 
                     total[i] = gap if gap > total[i] else total[i]
                 else:
                     total[i] += gap * gap if metric == EUCLIDEAN else gap
+
+
+@kernel
+def _accumulate(nearest: Ints, row_bits: int, y: Floats, sums: Floats) -> None:
+    """Running sums of the neighbours' outcomes. NumPy's would hold the GIL."""
+    for q in range(len(sums)):
+        total = 0.0
+        for i in range(len(y)):
+            total += y[nearest[q, i] & row_bits]
+            sums[q, i] = total

@@ -4,7 +4,9 @@ Most candidates need only a few steps of conjugate gradients, and nearly noise-f
 great length only a low rank. The rest take a Cholesky factorisation.
 """
 
+from collections.abc import Callable
 from ctypes import CFUNCTYPE, byref, c_int, c_void_p
+from functools import cache
 
 import numpy as np
 from numba.extending import get_cython_function_address
@@ -16,11 +18,6 @@ from btcwolf.engine.search.spaces import Params
 
 MIN_ITERATIVE_NOISE = 1e-3  # less would drown in the rounding of single precision
 BAND = 128  # rows
-
-# LAPACK's Cholesky solver, called directly: SciPy's wrapper holds the GIL and NumPy's copies.
-_POSV = CFUNCTYPE(None, *[c_void_p] * 8)(
-    get_cython_function_address("scipy.linalg.cython_lapack", "dposv")
-)
 
 
 def prepare(x: Floats, y: Floats, query: Floats, seed: int) -> Predictor:
@@ -47,5 +44,12 @@ def _predict_directly(x: Floats, y: Floats, query: Floats, gamma: float, noise: 
         matrix[start:stop, :stop] = rbf(x[start:stop], x[:stop], gamma)
     matrix.flat[:: len(y) + 1] += noise
     n, one, failed = byref(c_int(len(y))), byref(c_int(1)), c_int()
-    _POSV(b"U", n, one, matrix.ctypes.data, n, weights.ctypes.data, n, byref(failed))
+    _posv()(b"U", n, one, matrix.ctypes.data, n, weights.ctypes.data, n, byref(failed))
     return np.asarray(rbf(query, x, gamma) @ weights * (np.nan if failed.value else 1))
+
+
+@cache
+def _posv() -> Callable[..., None]:
+    """LAPACK's Cholesky solver itself: SciPy's wrapper holds the GIL, and NumPy's copies."""
+    address = get_cython_function_address("scipy.linalg.cython_lapack", "dposv")
+    return CFUNCTYPE(None, *[c_void_p] * 8)(address)

@@ -60,8 +60,9 @@ class ErrorDistribution:
     def quantile(self, chance: float) -> Floats:
         """The level that each outcome has this chance to stay below."""
         size = student_size(abs(2 * chance - 1))
-        weights = [np.interp(size, _KNOTS, unit) for unit in np.eye(len(_KNOTS))]
-        error = (self.sizes * weights).sum(axis=1)
+        place = float(np.interp(size, _KNOTS, np.arange(len(_KNOTS))))
+        knot = min(int(place), len(_KNOTS) - 2)
+        error = (knot + 1 - place) * self.sizes[:, knot] + (place - knot) * self.sizes[:, knot + 1]
         return np.asarray(self.forecasts + np.sign(chance - 0.5) * error)
 
     def chance_beyond(self, distances: Floats) -> Floats:

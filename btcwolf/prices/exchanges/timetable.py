@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.prices import zones
+from btcwolf.prices.cadence import A_DAY
 
 SHUT = "0"
-_DAY = np.timedelta64(1, "D")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +45,10 @@ class Timetable:
 
     @cached_property
     def last(self) -> np.datetime64:
-        return self.first + (len(self.days) - 1) * _DAY
+        return self.first + (len(self.days) - 1) * A_DAY
 
     def covers(self, days: Times) -> Mask:
-        return (self.first <= days) & (days < self.last + _DAY)
+        return (self.first <= days) & (days < self.last + A_DAY)
 
     def is_open(self, days: Times) -> Mask:
         """False too for the days that this does not cover."""
@@ -56,7 +56,7 @@ class Timetable:
 
     def sessions(self, first: np.datetime64, last: np.datetime64) -> Sessions:
         """Those that are known from one date to another, both included."""
-        days = np.arange(first.astype("M8[D]"), last.astype("M8[D]") + _DAY)
+        days = np.arange(first.astype("M8[D]"), last.astype("M8[D]") + A_DAY)
         days = days[self.is_open(days)]
         return Sessions(days, *self._moments(days, self._kinds(days)))
 
@@ -65,7 +65,7 @@ class Timetable:
         days = np.array([day], dtype="M8[D]")
         kinds = self._kinds(days)
         if not kinds.any():
-            latest = self._kinds(self.last - np.arange(365) * _DAY)
+            latest = self._kinds(self.last - np.arange(365) * A_DAY)
             kinds[0] = np.bincount(latest[latest > 0]).argmax()
         return np.datetime64(self._moments(days, kinds)[-1, 0])
 

@@ -5,10 +5,10 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Ints, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
+from btcwolf.prices.cadence import FRIDAY, SATURDAY, SUNDAY
 from btcwolf.prices.faults.stretches import covered, repeats, runs, totals
 
-_FRIDAY, _SATURDAY, _SUNDAY = 4, 5, 6
-_WEEKENDS = (_SATURDAY, _SUNDAY), (_FRIDAY, _SATURDAY)
+_WEEKENDS = (SATURDAY, SUNDAY), (FRIDAY, SATURDAY)
 _FEWEST_ROWS = 4
 _CHANCE = 1e-6
 _STILL = 0.75  # a series that repeats on more of its weekdays than this repeats by nature
@@ -17,12 +17,12 @@ _NEARLY_ALL = 0.8
 
 def filler(bars: Bars) -> Mask:
     days, same = cadence.weekday(bars.times), repeats(bars.close)
-    if not (days == _SATURDAY).any():
+    if not (days == SATURDAY).any():
         return np.zeros(len(bars), dtype=bool)
     if cadence.is_intraday(cadence.usual_step(bars.times)):
         return _still_saturdays(same, days)
     if _leans_on_monday(bars.close, days):
-        return days >= _SATURDAY
+        return days >= SATURDAY
     filled = max((_still_weekends(same, np.isin(days, pair)) for pair in _WEEKENDS), key=np.sum)
     if filled.any():  # then holidays are filled too, but only a copied range proves which
         filled |= same & repeats(bars.high) & repeats(bars.low) & (bars.high > bars.low)
@@ -47,7 +47,7 @@ def _still_weekends(same: Mask, weekend: Mask) -> Mask:
 def _leans_on_monday(close: Floats, days: Ints) -> bool:
     """Whether weekends were filled backwards or along a line, which gives Monday's close away."""
     before, after, days = np.diff(close)[:-1], np.diff(close)[1:], days[1:-1]
-    saturday, sunday, midweek = days == _SATURDAY, days == _SUNDAY, (days > 0) & (days < _FRIDAY)
+    saturday, sunday, midweek = days == SATURDAY, days == SUNDAY, (days > 0) & (days < FRIDAY)
     if min(saturday.sum(), sunday.sum(), midweek.sum()) < _FEWEST_ROWS:
         return False
     tick = np.abs(after[after != 0]).min(initial=np.inf)
@@ -60,7 +60,7 @@ def _leans_on_monday(close: Floats, days: Ints) -> bool:
 
 def _still_saturdays(same: Mask, days: Ints) -> Mask:
     """Within the day, a weekend is the whole run of repeats that reaches into Saturday."""
-    saturday, weekdays = days == _SATURDAY, days < _SATURDAY
+    saturday, weekdays = days == SATURDAY, days < SATURDAY
     if not weekdays.any() or same[saturday].mean() < 0.95 or same[weekdays].mean() > 0.5:
         return np.zeros(len(same), dtype=bool)
     starts, stops = runs(same)

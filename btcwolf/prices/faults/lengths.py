@@ -7,7 +7,7 @@ import numpy as np
 from btcwolf.engine.arrays import Ints, Mask, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import cadence
-from btcwolf.prices.cadence import DAY, WEEK
+from btcwolf.prices.cadence import DAY, FRIDAY, MONDAY, WEEK
 from btcwolf.prices.faults.stretches import runs, totals, window_totals
 
 _PROOF = 12  # steps in a row that establish a length
@@ -15,7 +15,6 @@ _INTRADAY_PROOF = 50  # thin trading skips minutes, and may do so evenly for a w
 _OTHER = 1.9  # times as long
 _MOST = 0.7  # nights, weekends and holidays take the rest
 _RECENT = 26
-_MONDAY, _FRIDAY = 0, 4
 _MONTHS = 27 * DAY, 32 * DAY
 
 
@@ -86,10 +85,10 @@ def _periods(times: Times) -> tuple[Ints, bool]:
     days = times.astype("datetime64[D]").astype(np.int64)
     if step == WEEK:
         usual = int(np.bincount(cadence.weekday(times[:-1])).argmax())
-        first = _MONDAY if usual == _FRIDAY else usual
+        first = MONDAY if usual == FRIDAY else usual
         # A holiday may bring a midweek bar forward by a day.
-        if first == _MONDAY or days[-1] - days[-2] < 6:
-            return (days + 3 - first) // 7, usual != _FRIDAY
+        if first == MONDAY or days[-1] - days[-2] < 6:
+            return (days + 3 - first) // 7, usual != FRIDAY
     for span in (1, 3):
         if span * _MONTHS[0] <= step <= span * _MONTHS[1]:
             months = times.astype("datetime64[M]")

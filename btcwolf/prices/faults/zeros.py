@@ -14,6 +14,11 @@ _HELD = 5  # bars
 _NEGATIVE_SHARE = 0.01  # more than slips of the sign would explain
 
 
+def is_price(values: Floats) -> Mask:
+    """Sources write a missing price as nothing, or as zero."""
+    return np.asarray(np.isfinite(values) & (values != 0))
+
+
 def holes(bars: Bars) -> Mask:
     """The zero closes that stand for a missing price."""
     zero: Mask = bars.close == 0
@@ -26,7 +31,7 @@ def holes(bars: Bars) -> Mask:
     before, after = _distances(values, np.searchsorted(np.flatnonzero(~zero), starts))
     # Zeros before the first price prove nothing: a coin may start below its last decimal.
     reached = (np.fmax(before, after) <= _NEAR) & (starts > 0)
-    traded = (bars.high > bars.low).any() and not (bars.low < 0).any()
+    traded = bars.has_ranges and not (bars.low < 0).any()
     held = is_stepwise(bars.close) and (stops - starts).max() >= _HELD
     signed = (values < 0).sum() > max(2, _NEGATIVE_SHARE * len(values))
     if not (signed or held or (reached.any() and not traded and len(values) > _NEARBY_MOVES)):

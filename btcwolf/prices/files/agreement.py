@@ -7,6 +7,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats, Mask
 from btcwolf.engine.bars import Bars
+from btcwolf.prices.faults.zeros import is_price
 
 _ROUNDING = 1e-6
 _FEW = 8
@@ -14,8 +15,8 @@ _LEAP = 0.15
 
 
 def filled(*columns: Floats) -> Mask:
-    """The rows that have every one of these prices. A zero may be a hole."""
-    return np.asarray(np.all([np.isfinite(column) & (column != 0) for column in columns], axis=0))
+    """The rows that have every one of these prices."""
+    return np.asarray(np.all([is_price(column) for column in columns], axis=0))
 
 
 def beyond_range(price: Floats, high: Floats, low: Floats) -> Floats:

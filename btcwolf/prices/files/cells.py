@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btcwolf.engine.arrays import Ints, Mask
-from btcwolf.prices.wording import printable, quoted
+from btcwolf.prices.wording import one_line, quoted
 
 Row: TypeAlias = list[str]
 Texts: TypeAlias = NDArray[Any]  # of StringDType, which has no scalar type to name
@@ -38,7 +38,7 @@ class Cells:
 
     def cite(self, row: int) -> str:
         place = self.place(self.lines[row])
-        return f"{quoted(self.texts[row])} in {printable(self.name)} on {place}"
+        return f"{quoted(self.texts[row])} in {one_line(self.name)} on {place}"
 
 
 def tidy(texts: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from btcwolf.prices.files.layout import Layout
 from btcwolf.prices.files.numbers import read_numbers
 from btcwolf.prices.files.refusal import Unreadable, choose
 from btcwolf.prices.files.words import CLOSES, Role, key, words
-from btcwolf.prices.wording import printable, quoted
+from btcwolf.prices.wording import one_line, quoted
 
 _MOST_CANDIDATES = 8
 _ROWS_TO_TELL = 20
@@ -50,10 +50,10 @@ def by_name(layout: Layout, asked: str | None) -> Columns | None:
     if asked:
         return columns
     if high is None and low is None and _is_other_part_of_candles(layout, close):
-        name = printable(layout.names[close])
+        name = one_line(layout.names[close])
         raise misnamed(f"{name} does not act as a close", layout)
     several = len(layout.with_role(layout.roles[close] or Role.CLOSE)) > 1
-    notes = (f"Took {printable(layout.names[close])} as the close.",) if several else ()
+    notes = (f"Took {one_line(layout.names[close])} as the close.",) if several else ()
     return replace(columns, adjusted=adjusted, notes=notes)
 
 
@@ -82,7 +82,7 @@ def by_behaviour(layout: Layout, values: dict[int, Floats]) -> Columns:
         return Columns(first, volume=_companion(layout, first, Role.VOLUME))
     if (found := find_candles(filled)) is None:
         raise _ask("does not say which column is the close", layout)
-    name = printable(layout.names[found.close])
+    name = one_line(layout.names[found.close])
     note = f"Took {name} as the close: it lies between a high and a low, after an open."
     return Columns(**found._asdict(), volume=_volume(layout, found, filled), notes=(note,))
 

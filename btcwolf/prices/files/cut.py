@@ -5,6 +5,7 @@ Many whole files end so too, so the cell must differ from those above it as only
 
 import numpy as np
 
+from btcwolf.prices.faults.zeros import is_price
 from btcwolf.prices.files.body import Body
 from btcwolf.prices.files.cells import Cells
 from btcwolf.prices.files.columns import Columns
@@ -50,7 +51,7 @@ def _is_cut_number(cells: Cells, mark: str | None) -> bool:
     if not any(map(str.isdecimal, cells.texts[-1])):
         return False
     values = read_numbers(cells[:-1], mark, strict=False)
-    known = np.isfinite(values) & (values != 0)
+    known = is_price(values)
     if not known.any():
         return False
     above, last = cells[:-1][known].tolist(), str(cells.texts[-1])

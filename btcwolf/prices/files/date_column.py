@@ -11,7 +11,7 @@ from btcwolf.prices.files.dates import Kind, as_number, kind_of, usual_kind
 from btcwolf.prices.files.refusal import USE_ISO, Unreadable
 from btcwolf.prices.files.shapes import has_digit, is_number
 from btcwolf.prices.files.words import Role, role_of
-from btcwolf.prices.wording import printable, quoted
+from btcwolf.prices.wording import one_line, quoted
 
 _MANGLED = "A spreadsheet has turned the dates into numbers and lost digits: download them again."
 
@@ -80,5 +80,5 @@ def _no_dates(columns: list[Row]) -> Unreadable:
         example = next(filter(has_digit, cells[cells.index(title) :]), None) if title else None
         if title and example:
             cause = _MANGLED if is_number(example) and not example.isdigit() else USE_ISO
-            return Unreadable(f"has {quoted(example)} in {printable(title)}: not a date. {cause}")
+            return Unreadable(f"has {quoted(example)} in {one_line(title)}: not a date. {cause}")
     return Unreadable("has no column of dates. It needs a date and a close on each row.")

@@ -16,7 +16,7 @@ from btcwolf.prices.files.cells import Cells
 from btcwolf.prices.files.clocks import read_clock, split_clock
 from btcwolf.prices.files.refusal import USE_ISO, Unreadable
 from btcwolf.prices.stamps import Stamps
-from btcwolf.prices.wording import printable
+from btcwolf.prices.wording import one_line
 
 _PLAIN = re.compile(r"-?\d{1,19}(?:[.,]\d+)?")
 _GROUPED_EPOCH = re.compile(r"\d{1,3}(?:[., ]\d{3}){3,6}")
@@ -54,7 +54,7 @@ def read_dates(cells: Cells, kind: Kind, *, from_1904: bool = False) -> Stamps:
     numbers = np.fromiter(map(as_number, cells.texts), np.float64, len(cells.texts))
     if not steps.is_calendar(numbers[~np.isnan(numbers)]):
         raise Unreadable(
-            f"has no column of dates: the numbers in {printable(cells.name)} do not step like a "
+            f"has no column of dates: the numbers in {one_line(cells.name)} do not step like a "
             "calendar. It needs a date and a close on each row."
         )
     if kind is Kind.EPOCH:

@@ -11,7 +11,7 @@ from btcwolf.prices.files.json_parts import Node, Part, parts_of
 from btcwolf.prices.files.refusal import Unreadable, check_rows
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import CLOSES, Role, roles_of
-from btcwolf.prices.wording import printable, quoted
+from btcwolf.prices.wording import one_line, quoted
 
 _PADDING = re.compile(r"(?:\s+|//.*|```.*)*+")  # as around JSON that was copied from a page
 _OPENING = re.compile(r'\{\s*["}]|\[\s*(?:[\[{"\]]|[-\d.]+\s*,)')
@@ -35,7 +35,7 @@ def json_table(text: str) -> Table:
             check_rows(sum(part.size for part in parts))
             return table
     # A service's error is often saved in place of its prices.
-    opening = " ".join(map(printable, text[:400].split()))[:120]
+    opening = " ".join(map(one_line, text[:400].split()))[:120]
     raise Unreadable(f"is JSON without a list of dates and prices. It starts: {opening}")
 
 

@@ -15,7 +15,7 @@ from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.shapes import has_digit, is_number
 from btcwolf.prices.files.table import Table
 from btcwolf.prices.files.words import Role, key, role_of, roles_of
-from btcwolf.prices.wording import printable, quoted
+from btcwolf.prices.wording import one_line, quoted
 
 _FEW, _MOST_REMARKS = 3, 20
 _ANY_DELIMITER = re.compile(f'[{DELIMITERS}"]+')
@@ -55,7 +55,7 @@ def _has_price(row: Row, layout: Layout, closes: set[int], place: str) -> bool:
     date, priced = row[layout.date], any(is_number(row[i]) for i in closes)
     if priced and has_digit(date):
         raise Unreadable(
-            f"has {quoted(date)} in {printable(layout.names[layout.date])} on {place}, "
+            f"has {quoted(date)} in {one_line(layout.names[layout.date])} on {place}, "
             "which is not a date like the others."
         )
     if not priced and _reads_as_data(row, layout):

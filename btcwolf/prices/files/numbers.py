@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from btcwolf.engine.arrays import Floats
+from btcwolf.prices.faults.zeros import is_price
 from btcwolf.prices.files.cells import Cells, distinct
 from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.shapes import GAPS, forms_of, has_digit, is_number, shape_of
@@ -99,7 +100,7 @@ class _Column:
         if fraction := _FRACTION.search("\n".join(self._texts)):
             return fraction[1]
         readings = np.array([self.values("."), self.values(",")])
-        known = np.isfinite(readings[0]) & (readings[0] != 0)
+        known = is_price(readings[0])
         point, comma = np.abs(np.diff(np.log10(np.abs(readings[:, known])))).max(1, initial=0)
         if abs(point - comma) > 2:
             return "." if point < comma else ","

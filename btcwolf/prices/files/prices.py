@@ -15,7 +15,7 @@ from btcwolf.prices.files.refusal import Unreadable
 from btcwolf.prices.files.words import Role
 from btcwolf.prices.span import Span
 from btcwolf.prices.splits import adjust, choose_close
-from btcwolf.prices.wording import printable
+from btcwolf.prices.wording import one_line
 
 _ROWS_TO_CHECK = 20_000
 
@@ -44,7 +44,7 @@ def read_bars(
         return values
 
     plain = chosen.close if chosen.plain is None else chosen.plain
-    title, judged = printable(layout.names[plain]), steps.latest_rows(times, _ROWS_TO_CHECK)
+    title, judged = one_line(layout.names[plain]), steps.latest_rows(times, _ROWS_TO_CHECK)
     bars = Bars(times, *map(numbers, (plain, chosen.high, chosen.low, chosen.open, chosen.volume)))
     if not asked:
         _check_names(bars[judged], layout, title)
@@ -53,7 +53,7 @@ def read_bars(
     other = chosen.adjusted if chosen.plain is None else chosen.close
     if other is None:
         return bars, title, ()
-    adjusted, other_title = numbers(other), printable(layout.names[other])
+    adjusted, other_title = numbers(other), one_line(layout.names[other])
     if not (asked or agreement.moves_with(adjusted[judged], bars.close[judged])):
         return bars, title, (f"Used {title}: {other_title} does not move with it.",)
     if other == chosen.close:

@@ -27,7 +27,7 @@ from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.source import Source
 from btcwolf.prices.span import Span
 from btcwolf.prices.stamps import Stamps
-from btcwolf.prices.wording import printable
+from btcwolf.prices.wording import one_line
 
 _ROWS_TO_JUDGE_BY = 2_000
 
@@ -75,7 +75,7 @@ def _read_rows(name: str, table: Table, source: Source, span: Span) -> Rows:
         notes += cut.blank_a_cut_number(layout, body, rows.cells, chosen)
     bars, title, on_close = read_bars(layout, chosen, rows, span, asked=column is not None)
     notes += [*on_close, *picked.renamings(bars)]
-    name = f"{name} ({printable(picked.asset)})" if picked.asset else name
+    name = f"{name} ({one_line(picked.asset)})" if picked.asset else name
     return Rows(name, bars, title, tuple(notes), stamps.calendar, undated, live=True)
 
 

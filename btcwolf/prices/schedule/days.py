@@ -9,7 +9,6 @@ from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices.cadence import trading_weekdays, weekday
 from btcwolf.prices.exchanges.timetable import Timetable
 
-A_DAY = np.timedelta64(1, "D")
 _YEARS_BACK = np.arange(1, 11) * np.timedelta64(12, "M")
 _LONGEST_HOLIDAY = np.timedelta64(12, "D")
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from btcwolf.engine.arrays import Ints, Times
 from btcwolf.prices import cadence
+from btcwolf.prices.cadence import A_DAY, FRIDAY, MONDAY
 from btcwolf.prices.exchanges.timetable import Timetable
-from btcwolf.prices.schedule.days import A_DAY
-from btcwolf.prices.schedule.periods import FRIDAY, MONDAY, usual_weekday
+from btcwolf.prices.schedule.periods import usual_weekday
 from btcwolf.prices.schedule.slots import stretches
 
 _DAYS_JUDGED = 3 * 365

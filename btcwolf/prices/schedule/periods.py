@@ -7,11 +7,19 @@ from itertools import count
 import numpy as np
 
 from btcwolf.engine.arrays import Ints, Times
-from btcwolf.prices.cadence import DAY, MONDAY_TO_FRIDAY, WEEK, weekday, whole_months
+from btcwolf.prices.cadence import (
+    A_DAY,
+    DAY,
+    FRIDAY,
+    MONDAY,
+    MONDAY_TO_FRIDAY,
+    WEEK,
+    weekday,
+    whole_months,
+)
 from btcwolf.prices.exchanges.timetable import Timetable
-from btcwolf.prices.schedule.days import A_DAY, OpenDays
+from btcwolf.prices.schedule.days import OpenDays
 
-MONDAY, FRIDAY = 0, 4
 _A_MONTH = np.timedelta64(1, "M")
 _RECENT = 60  # over a year of weeks, to see each holiday once
 # Holidays and live quotes move a bar into its week: so many days before the usual one, at most.

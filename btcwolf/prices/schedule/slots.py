@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btcwolf.engine.arrays import Times
-from btcwolf.prices.cadence import DAY, HOUR, WEEK, last_days, weekday
+from btcwolf.prices.cadence import A_DAY, DAY, HOUR, WEEK, last_days, weekday
 from btcwolf.prices.exchanges.timetable import Timetable
-from btcwolf.prices.schedule.days import A_DAY, OpenDays
+from btcwolf.prices.schedule.days import OpenDays
 from btcwolf.prices.schedule.hours import Hours
 from btcwolf.prices.zones import SUMMER_TIME_ZONES, WallClock
 

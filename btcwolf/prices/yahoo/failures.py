@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from btcwolf.errors import InputError
-from btcwolf.prices.wording import printable
+from btcwolf.prices.wording import one_line
 
 _LIMITED = (429, 999)
 _BARRED = (401, 403, 451)
@@ -45,7 +45,7 @@ def diagnose(error: Exception, symbol: str) -> Failure:
     for cause in _chain(error):
         if isinstance(cause, OSError):
             return Failure(_unreachable(cause), general=True)
-    reason = printable(str(error) or type(error).__name__)
+    reason = one_line(str(error) or type(error).__name__)
     return Failure(f"Yahoo's reply could not be read ({reason}). Try again later.")
 
 

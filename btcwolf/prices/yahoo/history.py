@@ -7,13 +7,13 @@ import numpy as np
 
 from btcwolf.engine.arrays import Mask, Times
 from btcwolf.engine.bars import Bars
-from btcwolf.prices.cadence import day_of, trading_weekdays
+from btcwolf.prices.cadence import A_DAY, day_of, trading_weekdays
+from btcwolf.prices.faults.zeros import is_price
 from btcwolf.prices.span import Span
 from btcwolf.prices.yahoo.market import CURRENCY, FUND, INDEX
 from btcwolf.prices.yahoo.mending import Mended, mend
-from btcwolf.prices.yahoo.reply import Reply, is_price
+from btcwolf.prices.yahoo.reply import Reply
 
-_DAY = np.timedelta64(1, "D")
 _SETTLING = np.timedelta64(30, "m")  # closing auctions, and quotes that Yahoo delays
 _REVISIONS = np.timedelta64(12, "h")  # for so long after its close, a bar may still be corrected
 _RECHECK = np.timedelta64(15, "m")
@@ -82,7 +82,7 @@ class History:
         if span.holds(times[unsettled]).any() or (holes >= self._seen - _RECENT).any():
             return True
         certain = market.knows(holes) | np.isin(holes, times.astype("M8[D]"))
-        return bool(age >= _DAY and certain.any())
+        return bool(age >= A_DAY and certain.any())
 
     def has_begun(self, after: np.datetime64, now: np.datetime64) -> bool:
         """Whether a session later than the date `after` has begun, as far as this can tell."""
@@ -92,7 +92,7 @@ class History:
             return reply.market.kind == CURRENCY and not self.over.all()
         if is_price(self.mended.bars.close[~self.over]).any():
             return True
-        days = self._sessions(after + _DAY, after + _LONGEST_CLOSURE)
+        days = self._sessions(after + A_DAY, after + _LONGEST_CLOSURE)
         if not len(days):
             return False
         opens = reply.market.hours(days[0])[0]
@@ -108,15 +108,15 @@ class History:
         market = self.reply.market
         today = market.day(moment)
         if market.round_the_clock:
-            return today - _DAY
+            return today - A_DAY
         ends = market.hours(today)[1]
         # Trades can run past the stated end. A fund has none, and an index is restated for hours.
         if market.kind != FUND and not (market.kind == INDEX and market.timetable):
             ends = max(ends, self.reply.last_trade)
-        return today if moment >= ends + _SETTLING else today - _DAY
+        return today if moment >= ends + _SETTLING else today - A_DAY
 
     def _sessions(self, first: np.datetime64, last: np.datetime64) -> Times:
-        days = np.arange(first, last + _DAY)
+        days = np.arange(first, last + A_DAY)
         return days[self.reply.market.trades(days, trading_weekdays(self.finished.times))]
 
     def _session_until(self, day: np.datetime64) -> np.datetime64:
@@ -130,7 +130,7 @@ class History:
 
     def _too_long_for_holidays(self, due: np.datetime64) -> bool:
         """Two weekdays off are always allowed; more, if this market has taken as many before."""
-        days = np.append(self.finished.times[-_FIVE_YEARS:].astype("datetime64[D]"), due + _DAY)
+        days = np.append(self.finished.times[-_FIVE_YEARS:].astype("datetime64[D]"), due + A_DAY)
         weekdays = trading_weekdays(self.finished.times)
-        closures = np.busday_count(days[:-1] + _DAY, days[1:], weekdays)
+        closures = np.busday_count(days[:-1] + A_DAY, days[1:], weekdays)
         return bool(closures[-1] > closures[:-1].max(initial=2))

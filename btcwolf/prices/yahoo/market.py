@@ -7,7 +7,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Mask, Times
 from btcwolf.prices import zones
-from btcwolf.prices.cadence import day_of
+from btcwolf.prices.cadence import A_DAY, day_of
 from btcwolf.prices.calendars import Calendar
 from btcwolf.prices.exchanges.lookup import timetable
 from btcwolf.prices.exchanges.timetable import Timetable
@@ -16,7 +16,6 @@ from btcwolf.prices.yahoo.codes import MICS
 
 COIN, CURRENCY, FUND, INDEX = "CRYPTOCURRENCY", "CURRENCY", "MUTUALFUND", "INDEX"
 _ROUND_THE_CLOCK = (COIN, CURRENCY, "FUTURE")
-_DAY = np.timedelta64(1, "D")
 _NEARLY_A_DAY = np.timedelta64(23, "h")
 _AHEAD = np.timedelta64(60, "D")
 # Yahoo states midnight, but by then the day's close has been known for hours.
@@ -36,7 +35,7 @@ class Market:
     @classmethod
     def of(cls, meta: dict[str, Any]) -> "Market":
         kind, zone = str(meta["instrumentType"]), meta["exchangeTimezoneName"]
-        stated, endless = (0 * _DAY, _DAY), kind in _ROUND_THE_CLOCK
+        stated, endless = (0 * A_DAY, A_DAY), kind in _ROUND_THE_CLOCK
         if session := meta.get("currentTradingPeriod", {}).get("regular"):
             start, end = zones.from_utc(np.array([session["start"], session["end"]], "M8[s]"), zone)
             stated = (start - day_of(start), end - day_of(start))
@@ -60,11 +59,11 @@ class Market:
             return Calendar(exchange=self.timetable.name, zone=self.zone)
         ends = self.stated[1]
         if self.round_the_clock:
-            ends = _DAILY_HALTS.get((self.kind, self.zone), _DAY)
-        if ends == _DAY:
+            ends = _DAILY_HALTS.get((self.kind, self.zone), A_DAY)
+        if ends == A_DAY:
             return Calendar(zone=self.zone)
-        days: Times = np.arange(times[0], times[-1] + _AHEAD, _DAY)
-        midnights: Times = days + _DAY
+        days: Times = np.arange(times[0], times[-1] + _AHEAD, A_DAY)
+        midnights: Times = days + A_DAY
         return Stamps.of(midnights, midnights - zones.to_utc(days + ends, self.zone)).calendar
 
     def knows(self, days: Times) -> Mask:

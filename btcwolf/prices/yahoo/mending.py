@@ -7,8 +7,9 @@ import numpy as np
 from btcwolf.engine.arrays import Floats, Mask
 from btcwolf.engine.bars import Bars
 from btcwolf.prices.cadence import day_of
+from btcwolf.prices.faults.zeros import is_price
 from btcwolf.prices.yahoo.market import COIN, FUND
-from btcwolf.prices.yahoo.reply import Reply, is_price
+from btcwolf.prices.yahoo.reply import Reply
 from btcwolf.prices.yahoo.units import in_one_unit
 
 _PRICES = ("close", "high", "low", "open", "volume")

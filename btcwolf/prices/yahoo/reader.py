@@ -10,13 +10,13 @@ from btcwolf.errors import InputError, SourceError, named
 from btcwolf.prices import clock
 from btcwolf.prices.cadence import day_of
 from btcwolf.prices.cleaning import Rows, clean
+from btcwolf.prices.faults.zeros import is_price
 from btcwolf.prices.series import PriceSeries
 from btcwolf.prices.span import Span
 from btcwolf.prices.splits import adjust, choose_close
 from btcwolf.prices.wording import counted, quoted
 from btcwolf.prices.yahoo import cache
 from btcwolf.prices.yahoo.history import History
-from btcwolf.prices.yahoo.reply import is_price
 
 DEFAULT_REACH = np.timedelta64(1826, "D")  # five years
 _SYMBOL = re.compile(r"[A-Z0-9^][A-Z0-9^.=&_+-]{0,39}")  # it becomes part of an address

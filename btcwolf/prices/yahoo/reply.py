@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from btcwolf.engine.arrays import Floats, Ints, Mask, Times
+from btcwolf.engine.arrays import Floats, Ints, Times
 from btcwolf.engine.bars import Bars
 from btcwolf.prices import zones
+from btcwolf.prices.faults.zeros import is_price
 from btcwolf.prices.yahoo.failures import NoPrices, Refusal
 from btcwolf.prices.yahoo.market import Market
 
@@ -56,11 +57,6 @@ class Reply:
         )
         currency = str(meta.get("currency"))
         return cls(body, fetched, market, currency, bars[rows], adjusted[rows], last_trade, quote)
-
-
-def is_price(close: Floats) -> Mask:
-    """Yahoo writes a missing price as null or as zero."""
-    return np.asarray(np.isfinite(close) & (close != 0))
 
 
 def _numbers(values: list[Any]) -> Floats:

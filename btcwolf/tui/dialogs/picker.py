@@ -17,7 +17,7 @@ from btcwolf.tui.widgets.sheet import Sheet
 from btcwolf.views.skin import Role
 from btcwolf.views.table import Column, Row, Table
 
-LIKELY = (".csv", ".tsv", ".txt", ".xlsx")
+ENDINGS = ".csv", ".tsv", ".txt", ".json", ".parquet", ".feather", ".xls", ".xlsx", ".gz", ".zip"
 COLUMNS = (Column("Name", left=True), Column("Size"))
 
 
@@ -79,6 +79,6 @@ def _row(entry: os.DirEntry[str]) -> Row:
     with suppress(OSError):
         if entry.is_dir():
             return Row([f"{entry.name}/", ""], "forecast")
-        role: Role | None = None if entry.name.lower().endswith(LIKELY) else "muted"
+        role: Role | None = None if entry.name.lower().endswith(ENDINGS) else "muted"
         return Row([entry.name, decimal(entry.stat().st_size)], role)
     return Row([entry.name, "?"], "muted")

@@ -5,12 +5,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from btcwolf.engine.arrays import Floats, Mask, Times
+from btcwolf.prices.cadence import DAY
 from btcwolf.views.charts.axis import Axis
 
 Unit: TypeAlias = Literal["s", "m", "h", "D", "M", "Y"]
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-DAY = 86_400
 # For each unit: its length in seconds, the columns a label needs, and its round multiples.
 STEPS: dict[Unit, tuple[float, int, tuple[int, ...]]] = {
     "s": (1, 13, (1, 5, 15, 30)),

@@ -7,7 +7,7 @@ import numpy as np
 
 from btcwolf.engine.arrays import Floats, Times
 from btcwolf.views import numbers
-from btcwolf.views.charts.axis import LARGEST, extent, value_axis
+from btcwolf.views.charts.axis import LARGEST, Span, extent, value_axis
 from btcwolf.views.charts.cone import Cone, draw_cone, draw_labels, labels_for
 from btcwolf.views.charts.dates import date_axis, seconds
 from btcwolf.views.charts.grid import Chart, Grid
@@ -18,8 +18,6 @@ from btcwolf.views.skin import Role, Skin
 LEAST_CLOSES = 8
 HISTORY = 2  # times as long as the cone
 REACH = 2.5  # the scale grows to this many times the cone's height for older closes
-
-Span = tuple[float, float]
 
 
 class Mark(NamedTuple):

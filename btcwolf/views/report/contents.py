@@ -1,6 +1,5 @@
 """What every kind of report says."""
 
-from btcwolf.errors import flag
 from btcwolf.runs import Run
 from btcwolf.views import results
 from btcwolf.views.findings import describe_findings
@@ -33,13 +32,3 @@ def provenance(run: Run) -> list[str]:
     options = " ".join(as_flags(settings_of(run)))
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     return [f"Settings: {options}", f"Versions: {versions}"]
-
-
-def typed(name: str, value: object) -> list[str]:
-    """An option, as the words of a command."""
-    if isinstance(value, list | tuple):
-        return [word for each in value for word in typed(name, each)]
-    if isinstance(value, bool):
-        return [flag(name if value else f"no_{name}")]
-    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-    return [] if value is None else [flag(name), text]

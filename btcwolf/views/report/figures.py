@@ -45,7 +45,9 @@ def pictures(run: Run) -> dict[str, Picture]:
     decomp = next((each for each in decomps if each.load), DECOMPOSITIONS["vmd"])
     test = drawings.forecasts(run, result.forecasts), drawings.excess_error(run, result.forecasts)
     found = {
-        "ratios": Picture(f"In the test: {_ratio_title(run)}.", partial(_heat_map, run)),
+        "ratios": Picture(
+            f"In the test: {plots.marked_ratio_title(run)}.", partial(_heat_map, run)
+        ),
         "forecast": Picture(f"Forecast and outcome for {name}{chosen}.", partial(_stacked, *test)),
     }
     if trading := drawings.trading(run, result.forecasts):
@@ -61,12 +63,9 @@ def pictures(run: Run) -> dict[str, Picture]:
 
 
 def ranks_picture(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Picture:
-    caption = f"Mean rank, and {_ratio_title(runs[0])} in each run (dots) and on average (strokes)."
+    ratio = plots.marked_ratio_title(runs[0])
+    caption = f"Mean rank, and {ratio} in each run (dots) and on average (strokes)."
     return Picture(caption, partial(_ranks, runs, placed))
-
-
-def _ratio_title(run: Run) -> str:
-    return plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead
 
 
 def _ranks(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Figure:
@@ -86,7 +85,7 @@ def _ranks(runs: Sequence[Run], placed: Mapping[Forecaster, Placing]) -> Figure:
     lines = name_ticks(ranks.yaxis, [label_of(who) for who in placed], 40)
     ranks.set(xlabel="Mean rank", xmargin=0.2, ylim=(len(placed) - 0.5, -0.5))
     ratios.axvline(1, color=SKIN.hex("naive"), linestyle="--", zorder=0)
-    ratios.set(xlabel=_ratio_title(runs[0]), xmargin=0.03)
+    ratios.set(xlabel=plots.marked_ratio_title(runs[0]), xmargin=0.03)
     ratios.tick_params(left=False)
     figure.set_size_inches(WIDTH, 0.8 + len(placed) * (0.18 * lines - 0.03))
     return figure

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from btcwolf.jobs.risk import Risk
-from btcwolf.jobs.watch import Watched
 from btcwolf.tui.panes.forecast.figures import Figures
 from btcwolf.tui.widgets.text import pressing
 from btcwolf.views import numbers, watch
@@ -15,7 +14,7 @@ from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
 
 
-def titles(risk: Risk, watched: Watched, width: int) -> tuple[str, str]:
+def titles(risk: Risk, width: int) -> tuple[str, str]:
     """For the top border and the bottom one, which takes what the top has no room for."""
     title, below = words.headline(risk), risk.series.name
     if risk.forecast == risk.last_close:
@@ -56,6 +55,5 @@ def centre(figures: Figures, skin: Skin) -> Iterator[Text]:
 
 def reading(figures: Figures, skin: Skin) -> Text:
     """How to read the backtest."""
-    bars = figures.risk.series.bars
-    closes_only = figures.risk.trade.stop and not (bars.high > bars.low).any()
+    closes_only = figures.risk.trade.stop and not figures.risk.series.bars.has_ranges
     return plain(words.CLOSES_ONLY if closes_only else tables.NOTE, skin, "muted")

@@ -101,7 +101,7 @@ class ForecastPane(Pane):
         self._ladder.follow(self._assessment() if figures else None)
         self.record.offer_key(not self.form.editing)
         if figures:
-            entitle(self._fan, *captions.titles(figures.risk, figures.watched, self.app.size.width))
+            entitle(self._fan, *captions.titles(figures.risk, self.app.size.width))
         else:
             entitle(self._fan, "Where the price may go", series.name if series else "")
 

@@ -222,7 +222,7 @@ class ResultsPane(Pane, can_focus=False):
         )
         test, *aim = describe_test(run).split("; ")  # the dates go last, as a long title is cut
         entitle(self.sheet, mark + " · ".join([*aim, *by, test]), keys)
-        entitle(self._heat, plots.ratio_title(run) + " (look-ahead)" * run.settings.look_ahead)
+        entitle(self._heat, plots.marked_ratio_title(run))
         hunt = border_keys(("h", "Replay its hunt")) if self.system and not run.outside else ""
         entitle(self._preview, titled(run, self.entry) if self.entry else "", hunt)
 

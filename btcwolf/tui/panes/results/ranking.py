@@ -50,7 +50,7 @@ REMARK = Heading("Notes", lambda entry: entry.remark, lambda entry: entry.remark
 def views(run: Run) -> dict[View, list[Heading]]:
     """Each starts with the name and the error over the benchmark's."""
     figures = {figure.key: _heading(figure) for figure in scores.every_figure(run)}
-    first = [NAME, figures.pop("qlike_ratio" if scores.is_volatility(run) else "rmse_ratio")]
+    first = [NAME, figures.pop(scores.lead(run))]
     chosen = [figures.pop(key) for key in ("coverage90", "strategy_return") if key in figures]
     tests = [figures.pop(key) for key in list(figures) if key.endswith("_p")]
     if_room = [each._replace(spare=n) for n, each in enumerate(figures.values(), 1)][:SPARES]

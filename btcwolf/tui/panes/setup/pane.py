@@ -223,6 +223,6 @@ def _facts(series: PriceSeries, run: Run | None) -> list[tuple[str, str]]:
         ("Last", f"{numbers.price(series.bars.close[-1])} ({series.column}{ranges})"),
     ]
     if run:
-        (start,) = series.iso(run.test_times[:1])
-        rows.append(("Test", f"{bars(series, len(run.test_times))} from {start}"))
+        times = series.bars.times[run.test + run.settings.horizon - 1 :]  # needs no calendar
+        rows.append(("Test", f"{bars(series, len(times))} from {series.iso(times[:1])[0]}"))
     return rows

@@ -7,13 +7,12 @@ from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
 from btcwolf.prices.source import Source
+from btcwolf.tui.dialogs.picker import ENDINGS
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
 from btcwolf.tui.widgets.options import Field
 from btcwolf.views.skin import Skin
 from btcwolf.views.table import plain
-
-ENDINGS = ".csv", ".tsv", ".txt", ".json", ".parquet", ".feather", ".xls", ".xlsx", ".gz", ".zip"
 
 
 class Adding(VerticalGroup):
