@@ -25,6 +25,7 @@ SECTIONS = {
     "rolling": kernels.rolling_decompositions,
     "searches": kernels.searches,
     "scaling": commands.scaling,
+    "files": commands.large_files,
     "commands": commands.every_command,
     "api": commands.every_function,
     "accuracy": accuracy.main,

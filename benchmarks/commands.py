@@ -21,6 +21,7 @@ from benchmarks.measure import (
 )
 from btcwolf.jobs.methods import choose_systems
 from btcwolf.paths import data_dir
+from tests.support import random_walk
 
 FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"
 
@@ -55,10 +56,27 @@ def scaling(inputs: Inputs) -> None:
     for file in files:
         close.tail(int(file.stem)).to_csv(file)
     header("Hourly rows", "1,827", "18,270", "Ratio")
-    for system in choose_systems("all", "all"):
+    for system in dict.fromkeys([*choose_systems("all", "rgp"), *choose_systems("vmd", "all")]):
         flags = "--decomp", system.decomp.name, "--model", system.model.name, "--fresh"
         short, long = (process(*BTCWOLF, "run", "--data", file, *flags) for file in files)
         row(system.label, short, long, f"{long.seconds / short.seconds:.1f}x")
+
+
+def large_files(_: Inputs) -> None:
+    close = random_walk(1_000_000, step=1e-4).close.round(4)
+    times = pd.date_range("2020-01-01", periods=len(close), freq="min", name="Date")
+    prices = {"Open": close, "High": close + 0.01, "Low": close - 0.01, "Close": close}
+    bars, file = pd.DataFrame(prices, times), data_dir() / "minutes"
+    german = {"sep": ";", "decimal": ",", "date_format": "%d.%m.%Y %H:%M"}
+    header("A million minute bars", "`btcwolf data`")
+    for name, write in {
+        "CSV with ISO times": bars.to_csv,
+        "CSV with German dates and numbers": partial(bars.to_csv, **german),
+        "Parquet": bars.to_parquet,
+        "JSON arrays": partial(bars.reset_index().to_json, orient="values", date_format="iso"),
+    }.items():
+        write(file)
+        row(name, process(*BTCWOLF, "data", "--data", file, "--format", "json"))
 
 
 def every_command(inputs: Inputs) -> None:
@@ -74,6 +92,7 @@ def every_command(inputs: Inputs) -> None:
         ("run", *EVERYTHING, "--compare", "--plot"),
         ("forecast", "--fresh"),
         ("track",),
+        ("watch",),
         ("audit", "--fresh"),
         ("audit", "--features", f"{code}:build"),
         ("batch", "--seeds", "4", "--fresh"),
@@ -97,6 +116,10 @@ def every_function(inputs: Inputs) -> None:
         "forecast": btcwolf.forecast,
         "decompose": btcwolf.decompose,
         "audit": partial(btcwolf.audit, pd.Series.diff),
+        "audit(forecaster=)": lambda close: btcwolf.audit(forecaster=pd.Series.shift, prices=close),
+        "score": lambda close: btcwolf.score(close.shift().tail(len(close) // 5), close),
+        "watch": lambda close: btcwolf.watch({"one": close}),
+        "batch(windows=5)": lambda close: btcwolf.batch({"one": close}, windows=5),
         "CausalModes": btcwolf.CausalModes().fit_transform,
     }.items():
         row(f"`{name}`", *(f"{seconds(partial(call, close)):.3f} s" for close in closes))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from benchmarks.measure import BTCWOLF, EVERYTHING, Inputs, header, process, row
 from btcwolf.engine.backtest.events import Finished
 from btcwolf.paths import data_dir
-from btcwolf.store import listing, runs
+from btcwolf.store import listing, recording, runs
 from btcwolf.store.database import transaction
 
 KILLS, WRITERS, SAVED = 20, 8, 5000
@@ -61,8 +61,9 @@ def _fill() -> None:
     model = runs.load(1)
     system, result = next(iter(model.results.items()))
     for seed in range(1, SAVED):
-        run = runs.begin(
-            replace(model, systems=(system,), settings=replace(model.settings, seed=seed))
+        run = recording.begin(
+            replace(model, systems=(system,), settings=replace(model.settings, seed=seed)),
+            fresh=False,
         )
-        runs.save(run, Finished(result))
-        runs.end(run)
+        recording.save(run, Finished(result))
+        recording.end(run)

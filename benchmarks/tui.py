@@ -1,7 +1,7 @@
 """The app's manners, through a pseudo-terminal.
 
 Every run is of all 20 systems on the sample, with nothing reused. Both the app's run and the
-headless one are timed from having the prices to having the results, so both import the engine.
+headless one are timed from having the prices to having the results.
 """
 
 import os
@@ -11,7 +11,7 @@ import sys
 from collections import defaultdict
 from functools import partial
 from itertools import cycle
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -55,16 +55,16 @@ import gc, os, sys, time
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(10_000, 100)
 sys.setswitchinterval(0.0005)
-import scipy.fft  # the app has loaded this by the time a key can be pressed
+import scipy.fft, btcwolf.engine.compiled  # the app has loaded these while its form was read
 from btcwolf.engine.settings import Settings
 from btcwolf.jobs.methods import choose_systems
 from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
 from btcwolf.runs import Run
 run = Run.plan(load(Source()), choose_systems("all", "all"), Settings())
-began = time.perf_counter()
 from btcwolf.jobs.backtest import backtest
 from btcwolf.jobs.execution import Execution
+began = time.perf_counter()
 backtest(run, Execution(fresh=True))
 print(time.perf_counter() - began)
 """
@@ -187,6 +187,9 @@ def main(inputs: Inputs) -> None:
             interrupt_runs,
         ) * REPEATS:
             measure(size, samples)
+    for samples in columns:
+        delays = samples["Key during a run (ms)"]
+        samples["Keys answered within 50 ms (%)"].append(100 * mean(each <= 50 for each in delays))
     header("The app: median (worst)", *(f"{width}x{height}" for width, height in SIZES))
     for name in columns[0]:
         row(name, *(f"{median(each[name]):.2f} ({max(each[name]):.2f})" for each in columns))

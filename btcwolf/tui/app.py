@@ -36,6 +36,8 @@ LABELS = {
     **{"setup": "Set-up", "hunt": "Hunt", "modes": "Modes", "results": "Results"},
     **{"forecast": "Forecast", "audit": "Audit", "history": "History", "watch": "Watch"},
 }
+# Loaded while the user reads the form. Later, they would hold up the run's first keys.
+BEFORE_A_RUN = "plotext", "btcwolf.jobs.backtest", "btcwolf.engine.compiled"
 
 
 class WolfApp(App[None]):
@@ -241,4 +243,5 @@ class WolfApp(App[None]):
         self.redraw()
         self.keys.put_back(self._early)
         await self.query_one(SetupPane).offer.look()
-        await in_thread(partial(import_module, "plotext"))  # or a key would wait for a first chart
+        for module in BEFORE_A_RUN if self.current == "setup" else ():
+            await in_thread(partial(import_module, module))

@@ -9,6 +9,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_info
 
 import btcwolf
 from btcwolf.engine.settings import OPTIONS
@@ -124,3 +125,20 @@ def test_any_argument_works_or_is_refused(function):
         except btcwolf.InputError:
             refused.add(name)
     assert refused == set(CALLS[function])
+
+
+def test_a_batch_gives_each_runs_numbers_and_leaves_nothing_behind(home):
+    threads = threadpool_info()
+    prices = {"cycles": CLOSE, "short": CLOSE[:30]}
+    done = btcwolf.batch(prices, model="knn", seeds=2, **SMALL)
+    for seed, run in enumerate(done["runs"]):
+        alone = btcwolf.run(CLOSE, model="knn", seed=seed, **SMALL).to_dict()
+        assert (run["data"]["name"], run["settings"]["seed"]) == ("cycles", seed)
+        assert run["systems"][0]["rmse"] == alone["systems"][0]["rmse"]
+    assert done["summary"][0]["runs"] == 2
+    assert [error["source"] for error in done["errors"]] == ["short"]
+    assert not home.exists()
+    assert threadpool_info() == threads
+    for wrong in ({"prices": CLOSE}, {"seeds": "2"}, {"fee": -1}):
+        with pytest.raises(btcwolf.InputError):
+            btcwolf.batch(**{"prices": prices} | wrong)

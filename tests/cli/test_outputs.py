@@ -66,7 +66,7 @@ def test_a_read_only_file_is_not_replaced(cli, study, tmp_path):
     assert kept.read_text() == "mine"
 
 
-@pytest.mark.parametrize("target", ["/dev/stdout >> log", "/dev/fd/7 7>> log", "log >> log"])
+@pytest.mark.parametrize("target", ["- >> log", "/dev/fd/7 7>> log", "log >> log"])
 def test_a_log_that_the_shell_opened_is_appended_to(shell, tmp_path, target):
     (tmp_path / "log").write_text("earlier\n")
     assert shell(f"$B run --data prices.csv $S --predictions {target}").returncode == 0

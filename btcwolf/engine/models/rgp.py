@@ -51,5 +51,7 @@ def _predict_directly(x: Floats, y: Floats, query: Floats, gamma: float, noise: 
 @cache
 def _posv() -> Callable[..., None]:
     """LAPACK's Cholesky solver itself: SciPy's wrapper holds the GIL, and NumPy's copies."""
+    import scipy.linalg  # noqa: F401  (entered by a submodule, two threads could deadlock)
+
     address = get_cython_function_address("scipy.linalg.cython_lapack", "dposv")
     return CFUNCTYPE(None, *[c_void_p] * 8)(address)

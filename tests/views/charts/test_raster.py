@@ -50,3 +50,13 @@ def test_a_stroke_runs_in_any_direction_and_skips_hidden_points():
     starts, ends = np.array([[0.1, 1.0], [np.nan, 0.5]]), np.array([[0.1, 0.0], [0.9, 0.5]])
     dots = strokes(starts, ends, 2, 2)
     assert ["".join(line) for line in AS_BRAILLE[dots]] == ["⡇⠀", "⡇⠀"]
+
+
+@given(st.integers(1, 20), st.integers(1, 8), st.floats(0, 1), st.floats(0, 1))
+def test_a_straight_line_is_about_one_dot_thick(width, height, start, end):
+    picture = dots([0, 1], [start, end], width, height)
+    assert picture.sum() <= picture.any(axis=0).sum() + 2 * width
+
+
+def test_no_stroke_draws_nothing():
+    assert not strokes(np.full((1, 2), np.nan), np.zeros((1, 2)), 3, 2).any()

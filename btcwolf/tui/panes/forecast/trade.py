@@ -1,6 +1,6 @@
 """The fields of a trade, each with its answer beside it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar
 
@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, Vertical
+from textual.containers import HorizontalGroup, Vertical, VerticalGroup
 
 from btcwolf.tui.fields import TRADE
 from btcwolf.tui.panes.forecast.figures import Answer
@@ -44,11 +44,12 @@ class TradeForm(Vertical):
 
     def compose(self) -> ComposeResult:
         entitle(self, "Your trade")
-        for name, field in self.fields.items():
-            label = Canvas(partial(self._draw_label, name), self._state, classes="label")
-            yield HorizontalGroup(
-                label, field, Canvas(partial(self._draw_answer, name), self._state)
-            )
+        labels, answers = (
+            Canvas(partial(self._draw_column, draw), self._state)
+            for draw in (self._draw_label, self._draw_answer)
+        )
+        labels.add_class("label", update=False)
+        yield HorizontalGroup(labels, VerticalGroup(*self.fields.values()), answers)
         yield Canvas(self._draw_sentences, self._state, id="sentences")
 
     def forget_prices(self) -> None:
@@ -77,6 +78,10 @@ class TradeForm(Vertical):
     def _state(self) -> object:
         return self.answers, self.editing
 
+    def _draw_column(self, draw: Callable[[str, Skin], Text], skin: Skin) -> Text:
+        lines = (draw(name, skin) for name in self.fields)
+        return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
+
     def _draw_label(self, name: str, skin: Skin) -> Text:
         key, editing = KEYS[name], self.editing
         style = skin.style("ink", bold=True) if editing == name else skin.style("muted")
@@ -89,9 +94,7 @@ class TradeForm(Vertical):
         if (answer := self.answers.get(name)) is None:
             return Text()
         role = "bad" if answer.wrong else ROLES.get(name, "ink")
-        line = plain(answer.brief, skin, role, bold=not answer.wrong)
-        line.no_wrap, line.overflow = True, "ellipsis"
-        return line
+        return plain(answer.brief, skin, role, bold=not answer.wrong)
 
     def _draw_sentences(self, skin: Skin) -> RenderableType:
         found = (self.answers[name] for name in ("capital", "price") if name in self.answers)
