@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from threading import Thread
 from typing import TypeVar
 
@@ -41,4 +42,5 @@ def started(work: Callable[[], T]) -> Future[T]:
 def give_way() -> None:
     """Let keys go before this thread, and those that it starts. Only Linux ranks threads so."""
     if sys.platform == "linux":
-        os.nice(5)
+        with suppress(OSError):
+            os.nice(5)

@@ -12,7 +12,7 @@ from btcwolf.cli.app import app
 from btcwolf.engine.backtest.events import Finished
 from btcwolf.tui.panes.results.ranking import Order, ranking_table, views
 from btcwolf.tui.panes.results.standings import Standings
-from tests.support import completed, random_walk, small, stormy, write_csv
+from tests.support import completed, daily, random_walk, small, stormy, write_csv
 from tests.tui import fixed
 from tests.tui.driving import opened
 
@@ -121,3 +121,13 @@ async def test_outside_forecasts_show_their_findings():
         await user.do("enter")
         await user.sees("with those that came.")
         assert "missed" not in user.screen  # it came without a band
+
+
+async def test_another_view_keeps_the_cursor_on_the_best_system(small, tmp_path):
+    rising = daily(random_walk(260).close * 1.02 ** np.arange(260))
+    async with opened(small | {"data": str(write_csv(tmp_path / "up.csv", rising))}) as user:
+        await user.do("r", "4")
+        best, sheet = user.session.run.ranking[0], user.app.pane.sheet
+        assert sheet.rows[0].system is None  # a baseline leads
+        await user.do("p")
+        assert sheet.current.system == best

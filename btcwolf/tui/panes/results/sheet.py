@@ -61,7 +61,7 @@ class RankingSheet(Sheet):
         by, names = sorted_by(run, order).name, [_name(row) for row in self.rows]
         self.marked = self._headers.index(by) if by in self._headers else None
         # A baseline may lead the table, but the user came for the systems.
-        best = run.ranking[0].label if run.results and order == Order() else None
+        best = run.ranking[0].label if run.results and order == Order(order.view) else None
         row = next((names.index(name) for name in (self._picked, best) if name in names), 0)
         self.show(ranking_table(standings, order, live), self.pinned + row)
 
