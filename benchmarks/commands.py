@@ -4,6 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import btcwolf
@@ -21,7 +22,7 @@ from benchmarks.measure import (
 )
 from btcwolf.jobs.methods import choose_systems
 from btcwolf.paths import data_dir
-from tests.support import random_walk
+from tests.support import candles
 
 FEATURES = "def build(p):\n    return p.rolling(20).mean()\n"
 
@@ -63,10 +64,10 @@ def scaling(inputs: Inputs) -> None:
 
 
 def large_files(_: Inputs) -> None:
-    close = random_walk(1_000_000, step=1e-4).close.round(4)
-    times = pd.date_range("2020-01-01", periods=len(close), freq="min", name="Date")
-    prices = {"Open": close, "High": close + 0.01, "Low": close - 0.01, "Close": close}
-    bars, file = pd.DataFrame(prices, times), data_dir() / "minutes"
+    made = candles(np.full(1_000_000, 1e-4))
+    times = pd.date_range("2020-01-01", periods=len(made), freq="min", name="Date")
+    prices = {name: getattr(made, name.lower()) for name in ("Open", "High", "Low", "Close")}
+    bars, file = pd.DataFrame(prices, times).round(4), data_dir() / "minutes"
     german = {"sep": ";", "decimal": ",", "date_format": "%d.%m.%Y %H:%M"}
     header("A million minute bars", "`btcwolf data`")
     for name, write in {

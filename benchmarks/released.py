@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from statistics import median_low
 
 from benchmarks.kernels import search_times
 from benchmarks.measure import EVERYTHING, Absent, Cost, Inputs, header, process, row
@@ -34,7 +35,9 @@ def main(inputs: Inputs) -> None:
     _, theirs, ours = search_times(cycles(1827), MODELS["rgp"])
     times = f"{theirs:.2f} s", f"{ours:.2f} s"
     row("RGP's search on cycles, against scikit-learn", *times, f"{theirs / ours:.1f}x")
-    one, two = (_cost(HERE, "run", *long, *EVERYTHING, repeats=3, cores=n) for n in (1, 2))
+    # In turns, as the machine's speed drifts by more than this ratio's margin.
+    turns = [[_cost(HERE, "run", *long, *EVERYTHING, cores=n) for n in (1, 2)] for _ in range(9)]
+    one, two = map(median_low, zip(*turns, strict=True))
     _compare("Two cores against one, 20 systems on 3,000 days", one, two)
 
 

@@ -38,12 +38,13 @@ def available_cores() -> int:
 class Workers:
     """The calling thread, and a helper for each core that is `spare`. By default none is.
 
-    `progress` hears the share of each map that is done.
+    `progress` hears the share of each map that is done, and `pause` may hold up the next call.
     """
 
     spare: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(0))
     stop: threading.Event = field(default_factory=threading.Event)
     progress: Callable[[float], None] = lambda done: None
+    pause: Callable[[], object] = lambda: None
 
     @classmethod
     def on(cls, cores: int | None = None, stop: threading.Event | None = None) -> "Workers":
@@ -58,6 +59,7 @@ class Workers:
         def work(before_each: Callable[[], None]) -> None:
             try:
                 for place, item in untaken:
+                    self.pause()
                     if self.stop.is_set():
                         raise Cancelled("Cancelled.")
                     before_each()

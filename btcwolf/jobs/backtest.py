@@ -1,7 +1,6 @@
 """Carrying out a run: reuse what is saved, compute the rest, save each system as it finishes."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from typing import Self
@@ -11,7 +10,6 @@ from btcwolf.engine.backtest.events import Event, Failed, Finished, Started
 from btcwolf.engine.backtest.results import SystemResult
 from btcwolf.engine.backtest.study import Study
 from btcwolf.engine.backtest.targets import Target, Volatility
-from btcwolf.engine.backtest.threads import stream
 from btcwolf.engine.evaluate.baselines import baselines
 from btcwolf.engine.forecasts import Forecasts
 from btcwolf.errors import StoreError
@@ -95,7 +93,7 @@ def backtest(run: Run, execution: Execution, target: Target | None = None) -> Ru
     with Recorder(run, execution, target) as recorder:
         if missing := recorder.run.missing:
             study = Study(recorder.target, run.settings)
-            with closing(stream(study, missing, execution.jobs, execution.cancel)) as events:
+            with execution.events(study, missing) as events:
                 for event in events:
                     recorder.record(event)
         recorder.combine()

@@ -1,6 +1,5 @@
 """Several horizons for little more than the cost of one: only the shortest has a search."""
 
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,6 @@ from btcwolf.engine.backtest.combination import combine
 from btcwolf.engine.backtest.prediction import Prediction
 from btcwolf.engine.backtest.study import Study
 from btcwolf.engine.backtest.targets import Target
-from btcwolf.engine.backtest.threads import stream
 from btcwolf.engine.forecasts import unknown_from
 from btcwolf.engine.settings import Settings
 from btcwolf.errors import BtcwolfError, InputError, named
@@ -81,7 +79,7 @@ def _walked(planned: Run, target: Target, searched: Run, execution: Execution) -
     """Where the price turns negative in the test, the saved search has seen part of that test."""
     tuned = {system: result.params for system, result in searched.results.items()}
     study = Study(target, planned.settings, tuned if len(target.parts) == 1 else {})
-    with closing(stream(study, planned.systems, execution.jobs, execution.cancel)) as events:
+    with execution.events(study, planned.systems) as events:
         for event in events:
             planned = planned.after(event)
     return planned

@@ -73,8 +73,9 @@ class WolfApp(App[None]):
     ) -> None:
         super().__init__()
         self.animation_level = "none"
-        self.session = Session(self, opening_choices(given or {}), presets or {}, self.redraw)
         self.keys = KeyOrder(self)
+        choices = opening_choices(given or {})
+        self.session = Session(self, choices, presets or {}, self.redraw, self.keys.give_way)
         self.current = opening_pane(given or {})
         self.panes: dict[str, Pane] = {}
         self._opening = Opening(self.session)
@@ -203,7 +204,7 @@ class WolfApp(App[None]):
             self.action_show("setup")
             self.query_one(SetupPane).go_to_mistake()
             return
-        remember(self.session.choices)
+        self.call_after_refresh(remember, self.session.choices)
         self.session.backtest(run, fresh=fresh or self.session.choices["saved"] == "fresh")
         if self.current != "results":
             self.action_show("hunt")

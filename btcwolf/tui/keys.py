@@ -5,6 +5,7 @@ may move the focus, open a dialog or change what the second one means.
 """
 
 import asyncio
+import threading
 from collections import deque
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ from textual.message_pump import MessagePump
 
 PATIENCE = 0.25  # seconds, for a widget that is being removed and will never answer
 MOST_ROUNDS = 6
+LONGEST_PAUSE = 0.05  # seconds
 
 
 class KeyOrder:
@@ -22,10 +24,16 @@ class KeyOrder:
         self._waiting: deque[events.Event] = deque()
         self._released: events.Event | None = None
         self._task: asyncio.Task[None] | None = None
+        self._answered = threading.Event()
+        self._answered.set()
 
     @property
     def busy(self) -> bool:
         return self._released is not None
+
+    def give_way(self) -> None:
+        """For the engine's threads: wait until the latest key's answer is on the screen."""
+        self._answered.wait(LONGEST_PAUSE)
 
     def admits(self, key: events.Event) -> bool:
         """If not, it is posted again when its turn comes."""
@@ -33,6 +41,7 @@ class KeyOrder:
             self._waiting.append(key)
             return False
         self._released = key
+        self._answered.clear()
         self._task = asyncio.create_task(self._release_next())
         return True
 
@@ -50,6 +59,7 @@ class KeyOrder:
                 await asyncio.wait_for(_heard_by(before), PATIENCE)
             if before == self._chain() and not any(node.message_queue_size for node in before):
                 break
+        self._app.call_after_refresh(self._answered.set)
         self._released = self._waiting.popleft() if self._waiting else None
         if self._released:
             self._app.post_message(self._released)

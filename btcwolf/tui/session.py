@@ -21,7 +21,7 @@ from btcwolf.tui import blocking
 from btcwolf.tui.activity import Activity
 from btcwolf.tui.choices import Choices, as_text, plan_of, source_of
 from btcwolf.tui.fields import told
-from btcwolf.tui.threads import give_way, in_thread, started
+from btcwolf.tui.threads import in_thread, started
 from btcwolf.views.table import printable
 
 if TYPE_CHECKING:  # the first paint must not wait for SciPy
@@ -54,9 +54,14 @@ class Prices:
 
 class Session:
     def __init__(
-        self, app: App[None], choices: Choices, presets: Choices, changed: Callable[[], None]
+        self,
+        app: App[None],
+        choices: Choices,
+        presets: Choices,
+        changed: Callable[[], None],
+        pause: Callable[[], object],
     ) -> None:
-        self._app, self.changed = app, changed
+        self._app, self.changed, self._pause = app, changed, pause
         self.choices, self.presets = dict(choices), presets
         self.prices = Prices(loading=True)
         self.ahead: dict[Source, Future[PriceSeries]] = {}  # begun before the app was
@@ -153,9 +158,16 @@ class Session:
         """Start engine work in place of any that is under way."""
         cores = int(self.choices["jobs"]) if self.choices["jobs"] else None
 
+        how = Execution(
+            jobs=cores,
+            fresh=fresh,
+            listen=activity.listen,
+            cancel=activity.cancel,
+            pause=self._pause,
+        )
+
         def work() -> T:
-            give_way()
-            how = Execution(jobs=cores, fresh=fresh, listen=activity.listen, cancel=activity.cancel)
+            how.pause()
             return task(how)
 
         async def carry_out() -> None:

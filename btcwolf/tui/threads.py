@@ -1,11 +1,8 @@
 """Blocking work, off the thread that answers keys."""
 
 import asyncio
-import os
-import sys
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from threading import Thread
 from typing import TypeVar
 
@@ -37,10 +34,3 @@ def started(work: Callable[[], T]) -> Future[T]:
 
     Thread(target=attempt, daemon=True).start()
     return outcome
-
-
-def give_way() -> None:
-    """Let keys go before this thread, and those that it starts. Only Linux ranks threads so."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.nice(5)

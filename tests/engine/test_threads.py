@@ -129,3 +129,19 @@ def test_a_thread_that_waits_for_a_lock_lends_its_core():
             assert workers.spare.acquire(timeout=30)
             workers.spare.release()
         assert not still_spare.result()
+
+
+def test_no_step_is_taken_while_the_work_is_paused(monkeypatch):
+    go, asked, real, fits = threading.Event(), threading.Semaphore(0), knn.prepare, []
+
+    def pause():
+        asked.release()
+        go.wait(30)
+
+    monkeypatch.setattr(knn, "prepare", lambda *rows: fits.append(go.is_set()) or real(*rows))
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(completed, BARS, model="knn", save=False, jobs=1, pause=pause)
+        assert asked.acquire(timeout=30) and asked.acquire(timeout=30)  # the leader and the caller
+        go.set()
+        assert run.result().results
+    assert fits and all(fits)

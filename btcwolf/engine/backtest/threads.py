@@ -4,7 +4,7 @@ import os
 import threading
 import traceback
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from itertools import takewhile
@@ -44,6 +44,7 @@ def stream(
     systems: Sequence[System],
     jobs: int | None = None,
     cancel: threading.Event | None = None,
+    pause: Callable[[], object] = lambda: None,
 ) -> Generator[Event, None, None]:
     """Yield events until every system has finished or failed.
 
@@ -56,7 +57,7 @@ def stream(
     events: deque[Event] = deque()
     ended = threading.Event()  # waking for every event would take the GIL from the workers
     # Each thread leads a system. When none is left to lead, its core helps the others.
-    leaders, workers = ThreadPoolExecutor(jobs, "system"), Workers()
+    leaders, workers = ThreadPoolExecutor(jobs, "system"), Workers(pause=pause)
     unled = iter(systems)
 
     def lead() -> None:
@@ -74,6 +75,7 @@ def stream(
                 if cancel and cancel.is_set():
                     raise Cancelled("Cancelled.")
                 if events:
+                    pause()
                     left -= isinstance(events[0], Finished | Failed)
                     yield events.popleft()
                 else:
