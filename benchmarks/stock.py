@@ -52,9 +52,13 @@ def stock_model(model: str, p: Params) -> RegressorMixin:
     )
 
 
-def _by_scikit_learn(model: Method) -> Method:
+def by_scikit_learn(model: Method) -> Method:
     def prepare(x, y, query, seed):
-        return lambda params: stock_model(model.name, params).fit(x, y).predict(query)
+        def predict(params):
+            usable = params | {"k": min(params["k"], len(y))} if "k" in params else params
+            return stock_model(model.name, usable).fit(x, y).predict(query)
+
+        return predict
 
     return replace(model, load=lambda: SimpleNamespace(prepare=prepare))
 
@@ -70,7 +74,7 @@ def main() -> None:
     run = Run.plan(series, choose_systems(args.decomp, args.model), Settings(backend="reference"))
     study = Study(run.target, run.settings)
     for system in run.systems:
-        result = study.run(system._replace(model=_by_scikit_learn(system.model)), Workers())
+        result = study.run(system._replace(model=by_scikit_learn(system.model)), Workers())
         print(f"{system.label}: {run.board.ratio(result.forecasts):.4f} x naive", flush=True)
 
 
