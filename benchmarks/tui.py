@@ -18,6 +18,7 @@ from unittest.mock import patch
 from benchmarks.measure import SERIES, Inputs, header, row, row_counts
 from benchmarks.terminal import Terminal
 from btcwolf.jobs import watchlist
+from btcwolf.prices.load import load
 from btcwolf.prices.source import Source
 
 SIZES = ((80, 24), (200, 60))
@@ -93,6 +94,7 @@ def opened(size: tuple[int, int], samples: Samples) -> Terminal:
 
 
 def first_chart(file: str, size: tuple[int, int], samples: Samples) -> None:
+    legend = f"━━ {load(Source(data=file)).column}"
     with Terminal(size=size, program=("-c", BARE)) as app:
         samples["A bare Textual app's start (s)"].append(app.wait_for("Close"))
     with (
@@ -100,7 +102,7 @@ def first_chart(file: str, size: tuple[int, int], samples: Samples) -> None:
         patch.dict(os.environ, BTCWOLF_HOME=home),
         Terminal(["--data", file], size) as app,
     ):
-        samples["First chart from a file (s)"].append(app.wait_for("Close"))
+        samples["First chart from a file (s)"].append(app.wait_for(legend))
 
 
 def watch_a_run(size: tuple[int, int], samples: Samples) -> None:
