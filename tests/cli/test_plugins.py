@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 import btcwolf
 from btcwolf.jobs.methods import choose_systems
+from btcwolf.views.report.page import html
 from tests.support import cycles
 
 SMALL = {"window": 64, "wolves": 4, "iterations": 2}
@@ -185,6 +186,22 @@ def test_what_it_prints_is_no_result_and_a_saved_run_never_imports_it(study):
     assert json.loads(printed("runs", "show", 1, "--format", "json")) == run
     assert b"my.split + my.Chatty" in printed("runs", "export", 1, "--format", "html")
     assert not Path("imported").exists()
+
+
+def test_a_decomposition_that_takes_only_windows_costs_the_page_one_figure():
+    def windows_only(values, modes):
+        return [values.reshape(SMALL["window"]) / 2]
+
+    def any_length(values, modes):
+        return [values / 2]
+
+    short, whole = (
+        html(btcwolf.run(CLOSE, decomp, "linear", **SMALL)._runs[0])
+        for decomp in (windows_only, any_length)
+    )
+    assert "Left out a figure" in short
+    assert "Left out a figure" not in whole
+    assert short.count("<img") == whole.count("<img") - 1
 
 
 def test_a_centred_filter_is_made_causal_and_the_audit_shows_what_that_costs(cli, study):

@@ -16,9 +16,7 @@ from btcwolf.tui.panes.base import Pane, no_run
 from btcwolf.tui.panes.hunt.pane import HuntPane
 from btcwolf.tui.panes.results.detail import Detail, titled
 from btcwolf.tui.panes.results.export import Export
-from btcwolf.tui.panes.results.ranking import (
-    sorted_by,
-)
+from btcwolf.tui.panes.results.ranking import sorted_by
 from btcwolf.tui.panes.results.scoring import Scoring
 from btcwolf.tui.panes.results.sheet import RankingSheet
 from btcwolf.tui.panes.results.standings import Entry, Standings
