@@ -3,11 +3,9 @@
 from btcwolf.tui.assessment import Assessment
 from btcwolf.tui.latest import Latest
 from btcwolf.tui.session import Session
-from btcwolf.tui.widgets.sheet import Sheet
+from btcwolf.tui.widgets.sheet import NOTHING, Sheet
 from btcwolf.views.forecast.tables import horizons_table
 from btcwolf.views.table import Table
-
-NOTHING = Table("", (), ())
 
 
 class Ladder(Sheet, can_focus=False):

@@ -23,6 +23,7 @@ from btcwolf.views.skin import Role, Skin
 from btcwolf.views.table import Table, printable
 
 WHEEL_ROWS = 3
+NOTHING = Table("", (), ())
 
 
 class Sheet(Canvas, can_focus=True):
@@ -64,7 +65,7 @@ class Sheet(Canvas, can_focus=True):
     ) -> None:
         """`colour` may give the cell at a row and column a role other than its row's."""
         super().__init__(inputs=self._state, id=id, classes=classes)
-        self.table, self.row = Table("", (), ()), pinned
+        self.table, self.row = NOTHING, pinned
         self.marked: int | None = None  # the column whose header stands out
         self.first_column = 1  # after the fixed one
         self.pinned, self._cursor, self._colour = pinned, cursor, colour

@@ -28,8 +28,8 @@ from btcwolf.tui.panes.forecast.record import TrackRecord
 from btcwolf.tui.panes.forecast.trade import KEYS, TradeForm
 from btcwolf.tui.session import Session
 from btcwolf.tui.widgets.canvas import Canvas, entitle
-from btcwolf.tui.widgets.ladder import NOTHING, Ladder
-from btcwolf.tui.widgets.sheet import Sheet
+from btcwolf.tui.widgets.ladder import Ladder
+from btcwolf.tui.widgets.sheet import NOTHING, Sheet
 from btcwolf.tui.widgets.text import notice
 from btcwolf.views.forecast.cone import cone_chart
 from btcwolf.views.skin import Skin

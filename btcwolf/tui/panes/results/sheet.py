@@ -13,9 +13,8 @@ from btcwolf.tui.panes.results.ranking import (
     views,
 )
 from btcwolf.tui.panes.results.standings import Entry, Standings
-from btcwolf.tui.widgets.sheet import Sheet
+from btcwolf.tui.widgets.sheet import NOTHING, Sheet
 from btcwolf.views.skin import Role
-from btcwolf.views.table import Column, Table
 
 RATIO = 1  # the column of the error over the benchmark's
 
@@ -52,7 +51,7 @@ class RankingSheet(Sheet):
         self._listed = standings, self.order, live
         if standings is None:
             self.rows = []
-            self.show(Table("", [Column("")], []))
+            self.show(NOTHING)
             return
         run, order = standings.run, self.order
         self.rows = [*ranked(standings, order), *unfinished(run, order)]
